@@ -1,0 +1,1 @@
+"""Joint entity and event coreference across news articles, kept in Postgres."""

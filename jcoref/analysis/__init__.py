@@ -1,0 +1,1 @@
+"""Text becomes mentions, roles, slots and vectors. Pure functions, no database."""

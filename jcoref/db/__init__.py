@@ -1,0 +1,1 @@
+"""Tables, connections, the embedded server, bulk copy and the query loader."""

@@ -1,0 +1,1 @@
+"""Labelled corpora, coreference metrics and the scoring of models."""

@@ -1,0 +1,1 @@
+"""The merge log read back: explanations, judgements and rollback."""

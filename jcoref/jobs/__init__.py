@@ -1,0 +1,1 @@
+"""What users ask for, as plain functions. The command line and the explorer call these."""

@@ -1,0 +1,1 @@
+"""WordNet, the thesaurus, granularity classes and durations."""

@@ -1,0 +1,1 @@
+"""Sieves, candidates, merge rounds, pronouns and links across stories."""

@@ -1,0 +1,1 @@
+"""Fitting models, through the same features and the same loop as resolution."""
