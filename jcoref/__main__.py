@@ -1,0 +1,6 @@
+"""`python -m jcoref`."""
+
+from jcoref.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+"""Keeps passwords and keys out of messages and out of the history."""
+
+import re
+from typing import Any
+
+HIDDEN = "***"
+
+# All of it: a token often stands where the user's name would.
+_USER_INFO = re.compile(r"(?<=://)[^\s/?#]*(?=@)")
+_SECRET_NAME = r"[\w.-]{0,40}(?:pass|pwd|secret|token|key|auth|sig|credential|session)[\w.-]{0,40}"
+_IN_QUERY = re.compile(rf"([?&;]{_SECRET_NAME}=)[^\s&#'\"]+", re.IGNORECASE)
+_IN_KEYWORDS = re.compile(r"(password\s*=\s*)(?:'(?:\\.|[^'\\])*'|[^\s&]+)", re.IGNORECASE)
+
+
+def hide_credentials(text: str) -> str:
+    """Replace the secrets in any URL or connection string that the text holds."""
+    text = _USER_INFO.sub(HIDDEN, text)
+    text = _IN_QUERY.sub(rf"\1{HIDDEN}", text)
+    return _IN_KEYWORDS.sub(rf"\1{HIDDEN}", text)
+
+
+def storable(value: Any) -> Any:
+    """Make arguments or a message fit for the history: JSON that Postgres takes, no secrets."""
+    if value is None or isinstance(value, bool | int | float):
+        return value
+    if isinstance(value, dict):
+        return {str(key): storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [storable(item) for item in value]
+    return hide_credentials(str(value)).replace("\0", "").encode(errors="replace").decode()

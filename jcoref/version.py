@@ -1,0 +1,3 @@
+"""The version of jcoref."""
+
+VERSION = "0.1.0"
