@@ -1,0 +1,96 @@
+-- name: cluster_names
+-- How the entity clusters that hold a name are worded: their names, and their nouns for people.
+WITH named AS (
+    SELECT member.cluster_id
+    FROM memberships AS member
+    JOIN mentions AS mention USING (mention_id)
+    WHERE member.cluster_id = ANY(CAST(:cluster_ids AS bigint[]))
+    GROUP BY member.cluster_id
+    HAVING bool_or(mention.form = 'proper' AND mention.name IS NOT NULL)
+       AND bool_and(mention.kind = 'entity')
+)
+SELECT member.cluster_id, mention.mention_id, member.chain_id,
+       CASE WHEN mention.form = 'proper' THEN mention.name END AS name,
+       mention.name_type, mention.lemma, mention.words
+FROM named
+JOIN memberships AS member USING (cluster_id)
+JOIN mentions AS mention USING (mention_id)
+WHERE (mention.form = 'proper' OR mention.slot = 'human')
+  AND NOT EXISTS (
+      SELECT FROM constructs AS part
+      WHERE part.mention_id BETWEEN mention.mention_id - 1 AND mention.mention_id + 1
+        AND part.other_id = mention.mention_id AND part.relation = 'member'
+  )
+ORDER BY member.cluster_id, mention.mention_id;
+
+-- name: link_ends
+-- The mentions of these clusters at which a live automatic link ends.
+SELECT member.cluster_id, member.mention_id, member.chain_id
+FROM memberships AS member
+WHERE member.cluster_id = ANY(CAST(:cluster_ids AS bigint[]))
+  AND member.chain_id IS NOT NULL
+  AND coalesce(
+      (SELECT true FROM merges
+       WHERE right_mention_id = member.mention_id AND level = 'link'
+         AND undone_by_run_id IS NULL AND rule IN ('same_name', 'listed_name') LIMIT 1),
+      (SELECT true FROM merges
+       WHERE left_mention_id = member.mention_id AND level = 'link'
+         AND undone_by_run_id IS NULL AND rule IN ('same_name', 'listed_name') LIMIT 1)
+  )
+ORDER BY member.mention_id DESC;
+
+-- name: listed_clusters
+-- Those of these clusters that bear a name of the user's list.
+SELECT member.cluster_id, anchor.name_key
+FROM memberships AS member
+JOIN name_anchors AS anchor USING (mention_id)
+WHERE member.cluster_id = ANY(CAST(:cluster_ids AS bigint[])) AND anchor.listed;
+
+-- name: drop_anchors
+-- Forget the anchors of these clusters, which are about to be chosen again.
+DELETE FROM name_anchors AS anchor
+USING memberships AS member
+WHERE member.mention_id = anchor.mention_id
+  AND member.cluster_id = ANY(CAST(:cluster_ids AS bigint[]));
+
+-- name: known_anchors
+-- A bounded sample of each name's live anchors: those that define its bearers, and the latest.
+SELECT sample.*, mention.name, mention.name_type
+FROM unnest(CAST(:name_keys AS bigint[])) AS wanted (name_key)
+CROSS JOIN LATERAL (
+    (SELECT anchor.*, member.chain_id
+     FROM name_anchors AS anchor JOIN memberships AS member USING (mention_id)
+     WHERE anchor.name_key = wanted.name_key AND anchor.defining
+     ORDER BY anchor.mention_id LIMIT :defining)
+    UNION
+    (SELECT anchor.*, member.chain_id
+     FROM name_anchors AS anchor JOIN memberships AS member USING (mention_id)
+     WHERE anchor.name_key = wanted.name_key
+     ORDER BY anchor.mention_id DESC LIMIT :latest)
+) AS sample
+JOIN mentions AS mention USING (mention_id)
+ORDER BY sample.mention_id;
+
+-- name: document_names
+-- The names in these documents, the most frequent first.
+SELECT document_id, name
+FROM mentions
+WHERE document_id = ANY(CAST(:document_ids AS bigint[])) AND retired_run_id IS NULL
+  AND form = 'proper' AND name IS NOT NULL AND name_type IN ('PERSON', 'ORG', 'GPE', 'LOC', 'FAC')
+GROUP BY document_id, name
+ORDER BY document_id, count(*) DESC, min(mention_id);
+
+-- name: words_after
+-- The text that follows each of these mentions' heads, as ", Ore." follows "Portland".
+SELECT mention.mention_id,
+       substr(document.text, mention.head_char + length(mention.head) + 1, 24) AS words
+FROM mentions AS mention
+JOIN documents AS document USING (document_id)
+WHERE mention.mention_id = ANY(CAST(:mention_ids AS bigint[]));
+
+-- name: listed_matches
+-- The live rows of the user's list that may spell one of these names.
+SELECT name, type, name_key, person_key, usual_key
+FROM listed_names
+WHERE retired_run_id IS NULL
+  AND (person_key = ANY(CAST(:keys AS bigint[])) OR usual_key = ANY(CAST(:keys AS bigint[])));
