@@ -14,6 +14,7 @@ from jcoref.version import VERSION
 # The modules of jcoref.cli that have `commands`.
 MODULES = [
     "database",
+    "sql",
 ]
 
 app = typer.Typer(

@@ -1,0 +1,158 @@
+"""An event's label, participants, place, date and factuality, from the votes of its mentions."""
+
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from jcoref.db.copy import copy_rows
+from jcoref.db.queries import load_queries
+from jcoref.resolve.summaries.coverage import (
+    Report,
+    commonest,
+    find_coverage,
+    load_reports,
+    other_words,
+)
+from jcoref.resolve.summaries.labels import event_label, name_of, shorten
+
+_REPORTING = frozenset(
+    ["say", "tell", "add", "report", "note", "write", "state", "ask", "explain", "continue"]
+)
+_MOST_CAUTIOUS_FIRST = ("denied", "possible", "asserted")
+
+
+class Event(NamedTuple):
+    """A row of `event_summaries`."""
+
+    event_id: int
+    story_id: int | None
+    first_reported_at: datetime.datetime | None
+    last_reported_at: datetime.datetime | None
+    mention_count: int
+    article_count: int
+    source_count: int
+    happened_on: datetime.date | None
+    date_precision: str | None
+    is_reporting: bool
+    label: str
+    action: str
+    factuality: str
+    granularity: str | None
+    place: str | None
+    other_words: str
+
+
+def store_events(connection: Connection, event_ids: Sequence[int]) -> None:
+    """Summarise events whose participants are summarised already."""
+    queries = load_queries("summaries")
+    rows = connection.execute(queries["event_members"], {"ids": event_ids}).all()
+    reports = load_reports(connection, rows)
+    found = connection.execute(queries["event_arguments"], {"ids": [row[1] for row in rows]})
+    arguments = defaultdict(list, {key: list(own) for key, own in groupby(found, itemgetter(0))})
+
+    events = [_event(list(group), arguments, reports) for _, group in groupby(rows, itemgetter(0))]
+    copy_rows(connection, "event_summaries", Event._fields, events)
+    participants = Counter(
+        (mention.chain_id, argument.entity_id, argument.role)
+        for mention in rows
+        for argument in arguments[mention.mention_id]
+        if argument.entity_id
+    )
+    copy_rows(
+        connection,
+        "participants",
+        ("event_id", "entity_id", "role", "mention_count"),
+        ((*key, count) for key, count in participants.items()),
+    )
+
+
+def _event(
+    mentions: Sequence[Any], arguments: Mapping[int, Sequence[Any]], reports: Mapping[int, Report]
+) -> Event:
+    coverage = find_coverage(mentions, reports)
+    actions = [mention for mention in mentions if mention.kind == "event"]
+    roles = [argument for mention in mentions for argument in arguments[mention.mention_id]]
+    factuality = _factuality(actions, reports, coverage.last_reported_at)
+    best = _most_telling(actions, arguments, factuality)
+    label = event_label(best, arguments[best.mention_id], factuality)
+    places = [argument for argument in roles if argument.role == "location"]
+    words = [word for mention in actions for word in (mention.lemma, mention.head)]
+    words += [name_of(argument) for argument in roles if argument.role != "time"]
+    return Event(
+        mentions[0].chain_id,
+        coverage.story_id,
+        coverage.first_reported_at,
+        coverage.last_reported_at,
+        len(mentions),
+        len(coverage.document_ids),
+        len(coverage.sources),
+        *_date(actions),
+        best.lemma in _REPORTING,
+        label,
+        shorten(best.lemma),
+        factuality,
+        commonest(mention.granularity for mention in actions),
+        commonest(map(name_of, [place for place in places if place.is_named] or places)),
+        other_words(label, words),
+    )
+
+
+def _factuality(
+    mentions: Sequence[Any], reports: Mapping[int, Report], latest: datetime.datetime | None
+) -> str:
+    """Later reports weigh more, since "may resign" on Monday is "resigned" on Tuesday.
+
+    A bare noun ("the resignation") says little about whether the thing happened.
+    """
+    if len(mentions) == 1:
+        return mentions[0].factuality or "asserted"
+    votes = dict.fromkeys(_MOST_CAUTIOUS_FIRST, 0.0)
+    for mention in mentions:
+        factuality = mention.factuality or "asserted"
+        published = reports[mention.document_id].published_at
+        age = (latest - published).total_seconds() / 86_400 if latest and published else 0
+        bare = mention.form != "verbal" and factuality == "asserted"
+        votes[factuality] += (0.2 if bare else 1) / (1 + age) ** 3
+    return max(votes, key=votes.__getitem__)
+
+
+def _date(mentions: Sequence[Any]) -> tuple[datetime.date | None, str | None]:
+    """The date that most mentions give. Any day is better than a month or a year."""
+    dates = [(mention.date, mention.date_precision) for mention in mentions if mention.date]
+    return commonest([date for date in dates if date[1] == "day"] or dates) or (None, None)
+
+
+def _most_telling(
+    mentions: Sequence[Any], arguments: Mapping[int, Sequence[Any]], factuality: str
+) -> Any:
+    """The mention to word the label after: the usual verb, with the usual participants."""
+    if len(mentions) == 1:
+        return mentions[0]
+    lemmas = Counter(mention.lemma for mention in mentions)
+    casts = {
+        mention.mention_id: {
+            argument.role: argument
+            for argument in arguments[mention.mention_id]
+            if argument.role in ("arg0", "arg1")
+        }
+        for mention in mentions
+    }
+    usual = Counter((role, it.entity_id) for cast in casts.values() for role, it in cast.items())
+    most_usual = max(usual.values(), default=1)
+
+    def merit(mention: Any) -> float:
+        cast = casts[mention.mention_id]
+        score = 2 * lemmas[mention.lemma] / len(mentions)
+        score += 2 * ((mention.factuality or "asserted") == factuality)
+        if mention.form == "verbal":
+            for role, argument in cast.items():
+                score += usual[role, argument.entity_id] / most_usual
+                score += 0.5 * bool(argument.is_named) + 0.5 * (argument.form != "pronoun")
+        return score
+
+    return max(mentions, key=merit)

@@ -1,0 +1,222 @@
+"""Summaries of clusters whose mentions and memberships are written out here, with no model."""
+
+import datetime
+import random
+
+import pytest
+from sqlalchemy import delete, insert, select, text, update
+
+from jcoref.db.tables.clusters import memberships
+from jcoref.db.tables.documents import documents
+from jcoref.db.tables.mentions import arguments, mentions
+from jcoref.db.tables.runs import runs
+from jcoref.db.tables.stories import stories
+from jcoref.resolve.summaries import refresh_summaries
+
+TABLES = ("event_summaries", "entity_summaries", "participants", "linked_parts")
+
+
+def named(name, name_type="PERSON"):
+    return {"text": name, "name": name, "name_type": name_type, "form": "proper"}
+
+
+def noun(words, **fields):
+    return {"text": words, "form": "common", **fields}
+
+
+def pronoun(word):
+    return {"text": word, "form": "pronoun", "slot": "human"}
+
+
+def verb(lemma, word=None, **fields):
+    return {"text": word or lemma, "lemma": lemma, "form": "verbal", "kind": "event", **fields}
+
+
+class Archive:
+    """Clusters are given by keys: mentions with one key are one cluster within their story."""
+
+    def __init__(self, connection):
+        self.connection = connection
+        self.keys, self.story_of, self.published = {}, {}, {}
+        self.linked = set()
+        self.run_id = self._insert(runs, command="test", actor="test", version="0")
+        self.stories = [self._insert(stories, added_run_id=self.run_id) for _ in range(3)]
+
+    def _insert(self, table, **values):
+        return self.connection.execute(insert(table).values(**values)).inserted_primary_key[0]
+
+    def report(self, action, *, story=0, day=1, source=None, copy_of=None, **roles):
+        """One article of one event. The action and each role are (key, mention)."""
+        document_id = self._insert(
+            documents,
+            text="A sentence.",
+            source=source,
+            copy_of=copy_of,
+            published_at=datetime.datetime(2024, 3, day, tzinfo=datetime.UTC),
+            story_id=self.stories[story],
+            added_run_id=self.run_id,
+            analysed_version=1,
+        )
+        order = sorted({"action": action, **roles}.items(), key=lambda item: item[0] != "arg0")
+        ids = {role: document_id * 1_000_000 + n for n, (role, _) in enumerate(order)}
+        for role, (key, fields) in order:
+            place = ids[role] % 10
+            word = fields["text"].lower()
+            row = {"head": word, "lemma": word, "words": [], "kind": "entity", "slot": "nonhuman"}
+            row |= {"start_char": place, "end_char": place + 1, "head_char": place, "given": False}
+            row |= {"sentence_start": 0, "sentence_end": 11, "added_run_id": self.run_id}
+            self._insert(mentions, mention_id=ids[role], document_id=document_id, **row | fields)
+            self.keys[ids[role]], self.story_of[ids[role]] = key, story
+            if role != "action":
+                self._insert(
+                    arguments, predicate_id=ids["action"], argument_id=ids[role], role=role
+                )
+        return document_id
+
+    def purge(self, document_id):
+        self.keys = {id: key for id, key in self.keys.items() if id // 1_000_000 != document_id}
+        self.connection.execute(delete(mentions).where(mentions.c.document_id == document_id))
+
+    def publish(self):
+        """Write the memberships, and refresh no more than the clusters that they changed."""
+        run_id = self._insert(runs, command="test", actor="test", version="0")
+        clusters, chains, now = {}, {}, {}
+        for id, key in sorted(self.keys.items()):
+            cluster_id = clusters.setdefault((key, self.story_of[id]), id)
+            now[id] = cluster_id, chains.setdefault(key, id) if key in self.linked else cluster_id
+        before, self.published = self.published, now
+        changed = [id for id in before.keys() | now.keys() if before.get(id) != now.get(id)]
+        for id in changed:
+            own = memberships.c.mention_id == id
+            if id not in now:
+                self.connection.execute(delete(memberships).where(own))
+                continue
+            values = {"cluster_id": now[id][0]}
+            if id not in before or before[id][1] != now[id][1]:
+                values |= {"chain_id": now[id][1], "since_run_id": run_id}
+            if id in before:
+                self.connection.execute(update(memberships).where(own).values(values))
+            else:
+                self._insert(memberships, mention_id=id, **values)
+        pairs = [state[id] for id in changed for state in (before, now) if id in state]
+        refresh_summaries(self.connection, {pair[0] for pair in pairs}, {pair[1] for pair in pairs})
+
+    def rows(self, query):
+        return [tuple(row) for row in self.connection.execute(text(query))]
+
+    def summaries(self):
+        return {name: sorted(self.rows(f"TABLE {name}"), key=repr) for name in TABLES}
+
+
+@pytest.fixture
+def archive(database):
+    with database.begin() as connection:
+        yield Archive(connection)
+
+
+@pytest.mark.parametrize(
+    ("action", "agent", "label"),
+    [
+        (verb("acquire", "acquired"), named("AMD", "ORG"), "AMD acquires ATI"),
+        (verb("take over", "took over"), named("AMD", "ORG"), "AMD takes over ATI"),
+        (verb("deny"), named("AMD", "ORG"), "AMD denies ATI"),
+        (verb("buy"), named("eBay", "ORG"), "eBay buys ATI"),
+        (verb("push"), named("AMD", "ORG"), "AMD pushes ATI"),
+        (verb("have"), named("AMD", "ORG"), "AMD has ATI"),
+        (verb("buy", factuality="denied"), named("AMD", "ORG"), "AMD does not buy ATI"),
+        (verb("buy", factuality="possible"), named("AMD", "ORG"), "AMD may buy ATI"),
+        (verb("sue"), noun("investors", number="plural"), "Investors sue ATI"),
+    ],
+)
+def test_an_event_reads_like_a_headline(archive, action, agent, label):
+    archive.report(("deal", action), arg0=("buyer", agent), arg1=("ati", named("ATI", "ORG")))
+    archive.publish()
+    assert archive.rows("SELECT label FROM event_chains") == [(label,)]
+
+
+def test_a_name_that_is_learned_reaches_old_events_and_leaves_with_its_article(archive):
+    archive.report(("escape", verb("flee")), arg0=("man", noun("the suspect")))
+    archive.publish()
+    naming = archive.report(("plea", verb("confess")), arg0=("man", named("Odo Quillfeather")))
+    archive.publish()
+    found = "SELECT label FROM event_chains WHERE keywords @@ 'quillfeath' ORDER BY 1"
+    assert archive.rows(found) == [("Odo Quillfeather confesses",), ("Odo Quillfeather flees",)]
+
+    archive.purge(naming)
+    archive.publish()
+    assert archive.rows("SELECT label FROM event_chains") == [("The suspect flees",)]
+    assert "quillfeather" not in repr(archive.summaries()).lower()
+
+
+def test_an_entity_is_added_up_across_stories_and_copies_count_as_one_source(archive):
+    archive.linked.add("her")
+    wire = archive.report((1, verb("win")), arg0=("her", named("Ada Brook")), source="Wire")
+    archive.report((1, verb("win")), arg0=("her", named("Brook")), source="Post", copy_of=wire)
+    archive.report((2, verb("go")), arg0=("her", named("Brook")), source="WIRE", story=1)
+    archive.report((3, verb("run")), arg0=("her", pronoun("she")), source="Star", story=2)
+    archive.publish()
+    counts = "mention_count, article_count, source_count, story_count"
+    assert archive.rows(f"SELECT label, aliases, type, {counts} FROM entities") == [
+        ("Ada Brook", ["Brook"], "person", 4, 4, 2, 3)
+    ]
+    assert archive.rows(
+        "SELECT label, article_count, source_count FROM event_chains ORDER BY 1"
+    ) == [
+        ("Ada Brook goes", 1, 1),
+        ("Ada Brook runs", 1, 1),
+        ("Ada Brook wins", 2, 1),
+    ]
+
+
+def test_later_reports_decide_whether_it_happened_and_a_bare_noun_does_not(archive):
+    mayor = ("mayor", named("Ada Brook"))
+    query = "SELECT label, factuality FROM event_chains"
+    archive.report(("quit", verb("resign", factuality="possible")), arg0=mayor)
+    archive.report(("quit", verb("resign", factuality="possible")), arg0=mayor)
+    for _ in range(3):
+        archive.report(("quit", noun("resignation", kind="event", factuality="asserted")))
+    archive.publish()
+    assert archive.rows(query) == [("Ada Brook may resign", "possible")]
+
+    archive.report(("quit", verb("resign", factuality="asserted")), arg0=mayor, day=2)
+    archive.publish()
+    assert archive.rows(query) == [("Ada Brook resigns", "asserted")]
+
+
+def test_a_day_is_preferred_to_a_month(archive):
+    month, day = datetime.date(2024, 2, 1), datetime.date(2024, 2, 27)
+    for date, precision in [(month, "month"), (month, "month"), (day, "day")]:
+        archive.report(("fire", verb("burn", date=date, date_precision=precision)))
+    archive.publish()
+    assert archive.rows("SELECT happened_on, date_precision FROM event_chains") == [(day, "day")]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_refreshing_what_changed_equals_summarising_everything_anew(archive, seed):
+    pick = random.Random(seed)
+    people = [named("Ada Brook"), named("Brook"), named("Cy Dunn"), pronoun("she"), noun("a man")]
+    actions = [verb("win"), verb("lose", factuality="denied"), noun("a win", kind="event")]
+    for _ in range(40):
+        step = pick.choice(["report", "report", "move", "link", "purge"])
+        if step == "report" or not archive.keys:
+            archive.report(
+                (pick.randrange(5), pick.choice(actions)),
+                arg0=(pick.randrange(4, 10), pick.choice(people)),
+                arg1=(pick.randrange(4, 10), pick.choice(people)),
+                story=pick.randrange(3),
+                day=pick.randrange(1, 9),
+                source=pick.choice(["Post", "Star", None]),
+            )
+        elif step == "move":
+            archive.keys[pick.choice(list(archive.keys))] = pick.randrange(10)
+        elif step == "link":
+            archive.linked ^= {pick.randrange(10)}
+        else:
+            archive.purge(pick.choice(list(archive.keys)) // 1_000_000)
+        archive.publish()
+
+        stepwise = archive.summaries()
+        archive.connection.execute(text("; ".join(f"DELETE FROM {name}" for name in TABLES)))
+        ids = archive.connection.scalars(select(memberships.c.cluster_id)).all()
+        refresh_summaries(archive.connection, ids, ids)
+        assert archive.summaries() == stepwise
