@@ -21,6 +21,7 @@ class Merge:
     right_mention_id: int
     rule: str
     level: Literal["story", "link"] = "story"
+    kind: str | None = None  # Left out, it is an event if either mention is one.
     round: int = 0
     score: float | None = None
     model_id: int | None = None
@@ -62,10 +63,12 @@ class Partition:
         """The mentions in this one's cluster, itself included. Do not change the list."""
         return self._members[self._cluster_ids[mention_id]]
 
+    def marks_of(self, mention_id: int) -> Marks:
+        return self._marks.get(self._cluster_ids[mention_id], {})
+
     def forbids(self, one_id: int, other_id: int) -> bool:
         """Whether the clusters of two mentions must stay apart."""
-        mine = self._marks.get(self._cluster_ids[one_id])
-        theirs = self._marks.get(self._cluster_ids[other_id])
+        mine, theirs = self.marks_of(one_id), self.marks_of(other_id)
         if not mine or not theirs:
             return False
         return any(theirs.get(key, value) != value for key, value in mine.items())

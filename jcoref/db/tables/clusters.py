@@ -38,6 +38,14 @@ past_memberships = Table(
     Column("since_run_id", BigInteger, nullable=False),
 )
 
+# Mentions whose clusters were taken apart since they were last published, with their chain then.
+stale_mentions = Table(
+    "stale_mentions",
+    metadata,
+    Column("mention_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("chain_id", BigInteger),
+)
+
 candidates = Table(
     "candidates",
     metadata,

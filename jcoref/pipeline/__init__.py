@@ -1,0 +1,1 @@
+"""The way from stored documents to published clusters, a wave at a time, on several cores."""
