@@ -14,6 +14,8 @@ from jcoref.version import VERSION
 # The modules of jcoref.cli that have `commands`.
 MODULES = [
     "database",
+    "granularity",
+    "score",
     "sql",
 ]
 

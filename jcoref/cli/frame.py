@@ -22,7 +22,7 @@ SECTIONS = {
     "Reading": ["stories", "events", "entities", "show", "sql", "export", "serve"],
     "Audit": ["history", "why", "review", "check"],
     "Corrections": ["rollback", "link", "separate", "judgements"],
-    "Models": ["train", "evaluate", "score", "models", "lexicon"],
+    "Models": ["train", "evaluate", "score", "models", "granularity"],
     "Housekeeping": ["setup", "status", "prune", "db"],
 }
 
@@ -35,9 +35,13 @@ class Terminated(KeyboardInterrupt):
 
 
 def _setting(flag: str, variable: str, metavar: str, help: str) -> Any:
-    def apply(value: str | None) -> None:
-        if value is not None:
-            os.environ[variable] = value
+    def apply(context: typer.Context, value: str | None) -> None:
+        if value is None:
+            return
+        os.environ[variable] = context.meta[variable] = value
+        # An option outranks the environment: `--home` must not act on some other server.
+        if variable == settings.HOME and settings.DATABASE_URL not in context.meta:
+            os.environ.pop(settings.DATABASE_URL, None)
 
     return typer.Option(
         flag, metavar=metavar, help=f"{help} [{variable}]", callback=apply, expose_value=False

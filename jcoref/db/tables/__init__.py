@@ -1,6 +1,16 @@
 """The declared schema, one module for each area. The migrations must build exactly this."""
 
-from jcoref.db.tables import clusters, documents, mentions, names, runs, stories, summaries
+from jcoref.db.tables import clusters, documents, lexicon, mentions, names, runs, stories, summaries
 from jcoref.db.tables.columns import metadata
 
-__all__ = ["clusters", "documents", "mentions", "metadata", "names", "runs", "stories", "summaries"]
+__all__ = [
+    "clusters",
+    "documents",
+    "lexicon",
+    "mentions",
+    "metadata",
+    "names",
+    "runs",
+    "stories",
+    "summaries",
+]
