@@ -49,6 +49,7 @@ class Mention:
     number: Literal["singular", "plural"] | None = None
     gender: Literal["male", "female", "neuter"] | None = None
     animacy: Literal["animate", "inanimate"] | None = None
+    number_clue: Literal["single", "multiple"] | None = None  # Cybulska and Vossen, section 2.2.
     quantity: float | None = None  # 3 in "three soldiers".
     granularity: str | None = None  # A class of the ontology, or an event's duration level.
     factuality: Literal["asserted", "denied", "possible"] | None = None  # Events only.
@@ -73,11 +74,12 @@ class Construct(NamedTuple):
 
     `appositive`, `title`, `copula` and `relative`: the two name the same thing. `speaker`: the
     mention stands in a quotation by the other. `member`: it is one conjunct of the other.
+    `copy`: its sentence was copied from another document, in which the other is its twin.
     """
 
     mention_id: int
     other_id: int
-    relation: Literal["appositive", "title", "copula", "relative", "speaker", "member"]
+    relation: Literal["appositive", "title", "copula", "relative", "speaker", "member", "copy"]
 
 
 @dataclass(slots=True, kw_only=True)

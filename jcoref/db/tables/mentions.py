@@ -30,6 +30,7 @@ mentions = Table(
     Column("name", Text),
     Column("name_type", Text),
     Column("number", Text),
+    Column("number_clue", Text),
     Column("gender", Text),
     Column("animacy", Text),
     Column("granularity", Text),

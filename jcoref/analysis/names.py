@@ -1,0 +1,129 @@
+"""Mark the proper names in a document, with their types.
+
+The entity recogniser costs as much as the tagger and the parser together. So it reads each
+distinct run of capitalised words once, with a few words around it, and its answer holds for the
+whole document. That also gives a name one type throughout.
+"""
+
+from collections.abc import Iterator
+
+from jcoref.analysis.parser import Parser
+from jcoref.analysis.syntax import PROPER_TAGS, Name, Sentence, Word, word_set
+
+CONTEXT = 3
+LONGEST_RUN = 16
+LABELS = word_set("PERSON NORP FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW LANGUAGE")
+CONNECTORS = word_set("of for the & - de del da la van von der al el bin")
+NOT_NAMES = word_set("DT IN CC PRP PRP$ WP WRB WDT TO MD RB UH EX VBZ VBD VBP POS")
+MALE_HONORIFICS = word_set("mr mr. mister sir lord")
+FEMALE_HONORIFICS = word_set("mrs mrs. ms ms. miss dame madam")
+HONORIFICS = (
+    MALE_HONORIFICS
+    | FEMALE_HONORIFICS
+    | {
+        short + stop
+        for short in word_set("dr prof sen sens rep reps gov gen lt col sgt capt maj adm rev det")
+        for stop in ("", ".")
+    }
+)
+TITLES = HONORIFICS | word_set(
+    """president vice senator governor mayor judge justice secretary minister prime chancellor
+    speaker leader chairman chairwoman director general attorney counsel ambassador congressman
+    congresswoman representative officer sheriff chief detective professor pope king queen prince
+    princess coach ceo"""
+)
+SUFFIXES = word_set("jr jr. sr sr. ii iii iv")
+
+Run = tuple[str, ...]
+
+
+def mark_names(sentences: list[Sentence], parser: Parser, spellings: dict[int, str]) -> None:
+    # The headline comes last, since the body shows a name in a better context.
+    ordered = sorted(sentences, key=lambda sentence: sentence.is_headline)
+    runs = [
+        (sentence.words, first, tuple(word.lower for word in sentence.words[first : last + 1]))
+        for sentence in ordered
+        for first, last in _capitalised_runs(sentence.words, spellings)
+    ]
+    first_seen: dict[Run, tuple[list[Word], int]] = {}
+    for words, first, run in runs:
+        first_seen.setdefault(run, (words, first))
+    windows = [
+        words[max(first - CONTEXT, 0) : first + len(run) + CONTEXT]
+        for run, (words, first) in first_seen.items()
+    ]
+    names = {
+        run: list(_names_in_run(words[first : first + len(run)], found))
+        for (run, (words, first)), found in zip(
+            first_seen.items(), parser.recognise(windows, spellings), strict=True
+        )
+    }
+    surnames = _surnames(names)
+    for words, shift, run in runs:
+        for first, last, label in names[run]:
+            if first == last and run[first] in surnames:
+                label = "PERSON"
+            name = Name(first + shift, last + shift, label)
+            for word in words[name.first : name.last + 1]:
+                word.name = name
+
+
+def _capitalised_runs(words: list[Word], spellings: dict[int, str]) -> Iterator[tuple[int, int]]:
+    first = last = -1
+    for word in words:
+        initial = spellings.get(word.start, word.text)[0]
+        if word.name is None and (
+            (word.tag in PROPER_TAGS and (initial.isupper() or not word.text.islower()))
+            or (
+                initial.isupper()
+                and word.index > 0
+                and word.tag not in NOT_NAMES
+                and words[word.index - 1].tag not in ("``", "''", ":")
+            )
+        ):
+            if first >= 0 and word.index - first >= LONGEST_RUN:
+                yield first, last
+                first = -1
+            first, last = (word.index if first < 0 else first), word.index
+        elif first >= 0 and not (word.lower in CONNECTORS and word.index - last <= 2):
+            yield first, last
+            first = -1
+    if first >= 0:
+        yield first, last
+
+
+def _names_in_run(run: list[Word], found: list[Name]) -> Iterator[Name]:
+    """Names by their places in the run: the recogniser's, then what is left of the proper nouns."""
+    shift = run[0].index
+    taken = [False] * len(run)
+    for first, last, label in found:
+        first, last = max(first - shift, 0), min(last - shift, len(run) - 1)
+        while first <= last and (
+            run[first].text in CONNECTORS
+            or (label == "PERSON" and first < last and run[first].lower in TITLES)
+        ):
+            first += 1
+        while first <= last and run[last].text in CONNECTORS:
+            last -= 1
+        if label in LABELS and first <= last and (first < last or run[last].lower not in TITLES):
+            after_title = first > 0 and run[first - 1].lower in HONORIFICS
+            taken[first : last + 1] = [True] * (last + 1 - first)
+            yield Name(first, last, "PERSON" if after_title else label)
+    first = 0
+    for place, word in enumerate([*run, None]):
+        if word is None or taken[place] or word.tag not in PROPER_TAGS or word.lower in TITLES:
+            is_title = word is not None and word.lower in TITLES
+            if first < place and not is_title:
+                after_title = first > 0 and run[first - 1].lower in TITLES
+                yield Name(first, place - 1, "PERSON" if after_title else None)
+            first = place + 1
+
+
+def _surnames(names: dict[Run, list[Name]]) -> set[str]:
+    """The last words of people's full names, and names that follow a title."""
+    return {
+        run[last - (run[last] in SUFFIXES)]
+        for run, found in names.items()
+        for first, last, label in found
+        if label == "PERSON" and (first < last or (first > 0 and run[first - 1] in TITLES))
+    }

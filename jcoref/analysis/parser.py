@@ -1,0 +1,186 @@
+"""Run spaCy over passages, doing only the work that analysis uses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import cache, lru_cache
+
+import numpy as np
+
+from jcoref.analysis.layout import Passage, Stretch
+from jcoref.analysis.syntax import Name, Sentence, Word
+from jcoref.downloads import spacy_model
+
+SPACY_MODEL = "en_core_web_sm"
+
+WORDS_PER_BATCH = 2000
+CACHED_WORDS = 50_000
+# No word is this long, and the tokenizer is quadratic in a run of punctuation.
+CHUNK = re.compile(r"[^\s\u200b\ufeff]{1,80}")
+PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+INFLECTED = {"NNS": "noun", "VBD": "verb", "VBG": "verb", "VBN": "verb", "VBZ": "verb"}
+CLIPPED = {"'s": "be", "'re": "be", "'m": "be", "am": "be", "are": "be", "'ve": "have"}
+
+
+class Parser:
+    """Tokens, tags, dependencies and name labels.
+
+    spaCy's attribute ruler and lemmatizer are not run, since a cached look-up in the lemmatizer's
+    own tables does their job here.
+    """
+
+    def __init__(self) -> None:
+        import spacy
+
+        self._nlp = spacy.load(spacy_model(SPACY_MODEL), exclude=["senter", "attribute_ruler"])
+        tables = self._nlp.remove_pipe("lemmatizer")[1].lookups  # type: ignore[attr-defined]
+        self._recogniser = self._nlp.remove_pipe("ner")[1]
+        self._known, self._irregular, self._endings = (
+            {pos: shape(tables.get_table(table)[pos]) for pos in ("noun", "verb")}
+            for table, shape in (("lemma_index", set), ("lemma_exc", dict), ("lemma_rules", list))
+        )
+        self._adjectives = {
+            word for pos in ("adj", "adv") for word in tables.get_table("lemma_index")[pos]
+        }
+        strings = self._nlp.vocab.strings
+        self._labels = {
+            strings[label]: label for labels in self._nlp.pipe_labels.values() for label in labels
+        }
+        self._norms = _contraction_norms(self._nlp.tokenizer.rules)
+        self._split = lru_cache(CACHED_WORDS)(self._split_chunk)
+        self.lemma = lru_cache(CACHED_WORDS)(self._find_lemma)
+
+    def memory_zone(self) -> AbstractContextManager[object]:
+        """What spaCy learns about the words parsed inside is freed at the end."""
+        return self._nlp.memory_zone()
+
+    def is_common_word(self, lower: str) -> bool:
+        return lower in self._adjectives or any(
+            self.lemma(lower, pos) in known for pos, known in self._known.items()
+        )
+
+    def is_verb(self, lemma: str) -> bool:
+        return lemma in self._known["verb"]
+
+    def tokenise(self, text: str, passage: Passage) -> list[Word]:
+        return [
+            Word(piece, chunk.start() + offset)
+            for chunk in CHUNK.finditer(text, passage.start, passage.end)
+            for offset, piece in self._split(chunk[0])
+        ]
+
+    def parse(
+        self,
+        passages: Sequence[tuple[Passage, list[Word]]],
+        *,
+        unbroken: Sequence[Stretch] = (),
+        spellings: dict[int, str],
+    ) -> list[Sentence]:
+        """No sentence starts inside `unbroken`. A word at an offset in `spellings` is read so."""
+        inside = {offset for start, end in unbroken for offset in range(start + 1, end)}
+        sentences: list[Sentence] = []
+        for batch in _batches(passages):
+            docs = [self._doc(words, spellings) for _, words in batch]
+            for doc, (passage, words) in zip(docs, batch, strict=True):
+                if inside or passage.is_headline:
+                    for place, word in enumerate(words[1:], 1):
+                        ended = words[place - 1].text in ".!?"
+                        if word.start in inside or (passage.is_headline and not ended):
+                            doc[place].is_sent_start = False
+            parsed = self._nlp.pipe(docs, batch_size=len(docs))
+            for doc, (passage, words) in zip(parsed, batch, strict=True):
+                rows = doc.to_array(["TAG", "DEP", "HEAD", "SENT_START"])
+                sentences += self._sentences(passage, words, rows)
+        return sentences
+
+    def recognise(
+        self, windows: Sequence[list[Word]], spellings: dict[int, str]
+    ) -> Iterator[list[Name]]:
+        """The named entities in each stretch of a sentence."""
+        docs = (self._doc(words, spellings) for words in windows)
+        found = self._recogniser.pipe(docs, batch_size=128)  # type: ignore[attr-defined]
+        for doc, words in zip(found, windows, strict=True):
+            shift = words[0].index
+            yield [Name(ent.start + shift, ent.end - 1 + shift, ent.label_) for ent in doc.ents]
+
+    def _doc(self, words: list[Word], spellings: dict[int, str]):  # type: ignore[no-untyped-def]
+        from spacy.tokens import Doc
+
+        texts = [spellings.get(word.start, word.text) for word in words]
+        spaces = [word.end < after.start for word, after in zip(words, words[1:], strict=False)]
+        doc = Doc(self._nlp.vocab, words=texts, spaces=[*spaces, False])
+        for place, text in enumerate(texts):
+            if text in self._norms:
+                doc[place].norm_ = self._norms[text]
+        return doc
+
+    def _split_chunk(self, chunk: str) -> tuple[tuple[int, str], ...]:
+        """spaCy's own cache of this is off inside a memory zone."""
+        plain = chunk.translate(PLAIN_QUOTES).encode(errors="replace").decode()
+        if plain.isalpha() and plain not in self._nlp.tokenizer.rules:
+            return ((0, plain),)
+        return tuple((token.idx, token.text) for token in self._nlp.tokenizer(plain))
+
+    def _find_lemma(self, lower: str, pos: str) -> str:
+        if lower in self._irregular[pos]:
+            return str(self._irregular[pos][lower][0])
+        stems = [
+            lower.removesuffix(old) + new for old, new in self._endings[pos] if lower.endswith(old)
+        ]
+        known = [stem for stem in stems if stem in self._known[pos]]
+        if known:
+            return str(known[0])
+        if lower in self._known[pos] or not lower.endswith("s") or len(lower) < 3:
+            return lower
+        return lower[:-1]
+
+    def _sentences(self, passage: Passage, words: list[Word], rows: np.ndarray) -> list[Sentence]:
+        sentences: list[Sentence] = []
+        labels = self._labels
+        names, links = rows[:, :2].tolist(), rows[:, 2:].astype(np.int64).tolist()
+        for place, word in enumerate(words):
+            tag, dep = names[place]
+            distance, starts = links[place]
+            if starts == 1 or not sentences:
+                members: list[Word] = []
+                sentences.append(Sentence(members, passage.paragraph, passage.is_headline))
+            word.index = len(members)
+            members.append(word)
+            word.tag, word.dep = labels[tag], labels.get(dep, "dep")
+            if distance:
+                word.parent = words[place + distance]
+                word.parent.children.append(word)
+            if word.lower in CLIPPED and word.tag[0] == "V":
+                word.lemma = CLIPPED[word.lower]
+            elif word.tag in INFLECTED:
+                word.lemma = self.lemma(word.lower, INFLECTED[word.tag])
+        return sentences
+
+
+@cache
+def load_parser() -> Parser:
+    """The one parser of this process."""
+    return Parser()
+
+
+def _batches(
+    passages: Sequence[tuple[Passage, list[Word]]],
+) -> Iterator[Sequence[tuple[Passage, list[Word]]]]:
+    first = size = 0
+    for place, (_, words) in enumerate(passages, 1):
+        size += len(words)
+        if size >= WORDS_PER_BATCH or place == len(passages):
+            yield passages[first:place]
+            first, size = place, 0
+
+
+def _contraction_norms(rules: dict[str, list[dict[int, str]]]) -> dict[str, str]:
+    """The normal forms, such as "not" for "n't", that the tokenizer would hand to the model."""
+    from spacy.attrs import NORM, ORTH
+
+    return {
+        piece[ORTH]: piece[NORM]
+        for pieces in rules.values()
+        for piece in pieces
+        if NORM in piece and not piece[ORTH].isalpha() and piece[ORTH] != "'s"
+    }
