@@ -1,7 +1,7 @@
 -- name: documents_to_place
 -- A wave in order of publication. A family is an original with its copies; it shares one story.
 SELECT document.document_id, document.story_id, document.published_at,
-       left(document.title, :characters) AS title, left(document.text, :characters) AS text,
+       left(document.text, :characters) AS text,
        coalesce(document.copy_of, document.document_id) AS family_id,
        coalesce(
            original.story_id,
@@ -17,12 +17,18 @@ ORDER BY document.published_at, document.document_id;
 -- What documents are compared by. The text is sent only for those whose terms are not stored.
 SELECT document.document_id, document.story_id, document.published_at, document.copy_of,
        stored.terms,
-       CASE WHEN stored.terms IS NULL THEN left(document.title, :characters) END AS title,
        CASE WHEN stored.terms IS NULL THEN left(document.text, :characters) END AS text
 FROM unnest(CAST(:document_ids AS bigint[])) AS wanted (document_id)
 JOIN documents AS document USING (document_id)
 LEFT JOIN document_terms AS stored USING (document_id)
 ORDER BY document.document_id;
+
+-- name: latest_terms
+-- The terms of the originals that were stored last.
+SELECT stored.terms
+FROM (SELECT * FROM document_terms ORDER BY document_id DESC LIMIT :count) AS stored
+WHERE (SELECT copy_of IS NULL FROM documents WHERE document_id = stored.document_id)
+ORDER BY stored.document_id;
 
 -- name: forget_terms
 -- Remove documents from the index.
@@ -32,8 +38,8 @@ WITH keys AS (
 DELETE FROM document_terms WHERE document_id = ANY(CAST(:document_ids AS bigint[]));
 
 -- name: key_matches
--- For each seeker, the stories whose documents share the most key terms with it, and the best such
--- document of each. A term brings only the documents nearest in time, so the work is bounded.
+-- For each seeker, the placed documents that share the most key terms with it. A term brings only
+-- the documents nearest in time, so the work is bounded.
 WITH probes AS (
     SELECT *
     FROM unnest(
@@ -61,10 +67,10 @@ WITH probes AS (
     SELECT *, row_number() OVER (PARTITION BY seeker_id ORDER BY weight DESC, document_id DESC) AS place
     FROM hits
 )
-SELECT hit.seeker_id, hit.document_id, found.story_id, found.state, found.copy_of
+SELECT hit.seeker_id, hit.document_id, found.story_id, found.state
 FROM best_hits AS hit
 CROSS JOIN LATERAL (
-    SELECT story_id, state, copy_of FROM documents WHERE document_id = hit.document_id LIMIT 1
+    SELECT story_id, state FROM documents WHERE document_id = hit.document_id LIMIT 1
 ) AS found
 WHERE hit.place <= :per_seeker AND found.story_id IS NOT NULL
 ORDER BY hit.seeker_id, hit.place;
@@ -120,7 +126,7 @@ RETURNING story_id;
 
 -- name: assign
 -- Put each document into its story, or into none. A pin, and what it keeps apart, stays with the
--- document. A row that this run added and now replaces was never seen, but its successor needs it.
+-- document.
 WITH changed AS (
     SELECT wanted.document_id, wanted.story_id, live.assignment_id,
            :pinned OR coalesce(live.pinned, false) AS pinned,
@@ -195,3 +201,29 @@ FROM restored
 WHERE documents.document_id = restored.document_id
   AND restored.story_id IS DISTINCT FROM restored.live_story_id
 RETURNING documents.document_id, documents.story_id;
+
+-- name: dormant_stories
+-- The stories that hold vectors, have no document waiting, and have had no news for some days.
+-- Dates are measured against the latest one, so that a backfill's stories live as they once did.
+WITH holders AS (
+    SELECT document.story_id, document.state,
+           CASE WHEN document.published_at <= added.started_at + interval '1 day'
+                THEN document.published_at END AS published_at,
+           added.started_at AS added_at
+    FROM vectors
+    CROSS JOIN LATERAL (
+        SELECT story_id, state, published_at, added_run_id
+        FROM documents WHERE document_id = vectors.document_id LIMIT 1
+    ) AS document
+    JOIN runs AS added ON added.run_id = document.added_run_id
+    WHERE document.story_id IS NOT NULL
+)
+SELECT story_id
+FROM holders
+GROUP BY story_id
+HAVING bool_and(
+    state <> ALL(CAST(:waiting AS text[]))
+    AND make_interval(days => :days)
+        < coalesce((SELECT max(published_at) FROM holders) - published_at, now() - added_at)
+)
+ORDER BY story_id;

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row
 from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
 from jcoref.stories.similarity import Profile
-from jcoref.stories.terms import CHARACTERS_READ, TERM, read_terms
+from jcoref.stories.terms import CHARACTERS_READ, TERM, Terms, read_terms
 
 KEY_TERMS = 16
 DOCUMENTS_PER_TERM = 8
@@ -43,15 +43,19 @@ def load_profiles(connection: Connection, document_ids: Iterable[int]) -> list[P
     return [
         Profile(
             row.document_id,
-            read_terms(row.title, row.text)
-            if row.terms is None
-            else np.frombuffer(row.terms, TERM),
+            read_terms(row.text) if row.terms is None else np.frombuffer(row.terms, TERM),
             row.published_at,
             row.story_id,
             row.copy_of is not None,
         )
         for row in rows
     ]
+
+
+def latest_terms(connection: Connection, count: int) -> list[Terms]:
+    """A sample of what the archive has been taking in lately."""
+    packed = connection.scalars(load_queries("stories")["latest_terms"], {"count": count})
+    return [np.frombuffer(terms, TERM) for terms in packed]
 
 
 def key_matches(

@@ -1,44 +1,127 @@
 """Average-link clustering of new documents together with the stories that they may belong to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from jcoref.stories.similarity import Profile, TermMatrix
+from jcoref.stories.similarity import Floats, Likeness, Profile
+from jcoref.stories.terms import Terms
 
-BAR = 0.08
-JOIN_FACTOR = 1.25
-FADE_DAYS = 20.0
+BAR = 0.09  # The least score at which two groups are one story.
+JOIN_MARGIN = 1.1  # Two stories that exist must clear the bar by this factor.
+
+FADE_DAYS = 30  # Likeness counts about half across this many days.
+FAR_DAYS = 90  # Beyond this it fades with the square of the gap.
+UNDATED_FACTOR = 0.75  # With no date in its favour, a full article must be more alike.
+FULL_ARTICLE_TERMS = 100
+UNDATED_WEIGHT = 1e-6  # Dated pairs outvote undated ones, which cannot bridge two years.
+
+USUAL_COHESION = 0.2  # Assumed of a group until its own documents show otherwise.
+COHESION_RANGE = (0.12, 0.5)
+COHESION_PRIOR = 2
+
+
+class _Sums(NamedTuple):
+    """For each two groups, weighted sums over the pairs of their documents."""
+
+    likeness: Floats
+    faded: Floats  # The likeness, less what the time between the two takes away.
+    weights: Floats
 
 
 def link_documents(
-    profiles: Sequence[Profile], apart: Collection[tuple[int, int]] = ()
+    profiles: Sequence[Profile],
+    *,
+    sample: Sequence[Terms] = (),
+    apart: Iterable[tuple[int, int]] = (),
 ) -> list[int]:
-    """Label documents so that those of one story share a label."""
-    seeds: dict[tuple[bool, int], int] = {}
-    keys = [(p.story_id is None, p.story_id or p.document_id) for p in profiles]
-    labels = np.array([seeds.setdefault(key, len(seeds)) for key in keys])
-    count = len(seeds)
-    days = np.array([np.nan if p.day is None else p.day for p in profiles])
-    matrix = TermMatrix(profiles)
-    totals, weights = np.zeros((count, count)), np.zeros((count, count))
-    for row, label in enumerate(labels):
-        nearness = np.nan_to_num(1 / (1 + np.abs(days - days[row]) / FADE_DAYS), nan=1.0)
-        totals[label] += np.bincount(labels, matrix.cosines(row) * nearness**2, count)
-        weights[label] += np.bincount(labels, nearness, count)
-    np.fill_diagonal(totals, -np.inf)
+    """Label documents so that those of one story share a label.
+
+    Those that have a story start as one group, and the pairs of stories in `apart` stay apart.
+    """
+    seeds: dict[int, int] = {}
+    labels = np.array(
+        [seeds.setdefault(p.story_id or -p.document_id, len(seeds)) for p in profiles]
+    )
+    sums = _sum_likeness(profiles, sample, labels)
     for one, other in apart:
-        if (False, one) in seeds and (False, other) in seeds:
-            left, right = seeds[False, one], seeds[False, other]
-            totals[left, right] = totals[right, left] = -np.inf
-    scores = totals / weights
-    while True:
-        left, right = divmod(int(scores.argmax()), count)
-        if scores[left, right] < BAR:
-            return labels.tolist()
-        for sums in (totals, weights):
-            sums[left] = sums[:, left] = sums[left] + sums[right]
-        totals[right] = totals[:, right] = -np.inf
-        for side in (left, right):
-            scores[side] = scores[:, side] = totals[side] / weights[side]
-        labels[labels == right] = left
+        if one != other and one in seeds and other in seeds:
+            sums.faded[seeds[one], seeds[other]] = sums.faded[seeds[other], seeds[one]] = -np.inf
+    groups = _Groups(sums, np.bincount(labels), np.array(list(seeds)) > 0)
+
+    # A group's best score is only refreshed when it is on top; each pair is covered by the side
+    # that changed last.
+    best = np.array([groups.scores(group).max() for group in range(len(seeds))])
+    while best[group := int(best.argmax())] >= BAR:
+        scores = groups.scores(group)
+        other = int(scores.argmax())
+        if scores[other] >= best[group]:
+            groups.merge(group, other)
+            labels[labels == other] = group
+            best[other] = -np.inf
+            scores = groups.scores(group)
+        best[group] = scores.max()
+    return labels.tolist()
+
+
+def _sum_likeness(
+    profiles: Sequence[Profile], sample: Sequence[Terms], labels: NDArray[np.intp]
+) -> _Sums:
+    """Pairs close in time weigh most, so a long story is judged by how it reads just then."""
+    likeness = Likeness(profiles, sample)
+    days = np.array([profile.day for profile in profiles], float)
+    fullness = np.minimum([len(profile.terms) / FULL_ARTICLE_TERMS for profile in profiles], 1)
+    doubt = UNDATED_FACTOR ** (fullness / 2)
+    count = int(labels.max()) + 1
+    sums = _Sums(*np.zeros((3, count, count)))
+    for row, label in enumerate(labels):
+        gaps = np.abs(days - days[row])
+        nearness = 1 / (1 + gaps / FADE_DAYS + (gaps / FAR_DAYS) ** 2)
+        undated = np.isnan(gaps)
+        factor = np.where(undated, doubt * doubt[row], nearness)
+        weight = np.where(undated, UNDATED_WEIGHT, nearness)
+        weight[row] = 0
+        weighted = likeness.of(row) * weight
+        sums.likeness[label] += np.bincount(labels, weighted, count)
+        sums.faded[label] += np.bincount(labels, weighted * factor, count)
+        sums.weights[label] += np.bincount(labels, weight, count)
+    return sums
+
+
+class _Groups:
+    """Groups of documents, scored by their mean likeness relative to that within each of them.
+
+    Two tight groups must be more alike than two loose ones, which parts look-alike happenings.
+    """
+
+    def __init__(self, sums: _Sums, sizes: NDArray[np.intp], exists: NDArray[np.bool_]) -> None:
+        self._sums, self._sizes, self._exists = sums, sizes, exists
+        self._scales = np.array([self._scale(group) for group in range(len(sizes))])
+
+    def scores(self, group: int) -> Floats:
+        """How well a group would go with each of the others."""
+        others = self._sizes > 0
+        others[group] = False
+        means = np.full(len(others), -np.inf)
+        np.divide(self._sums.faded[group], self._sums.weights[group], out=means, where=others)
+        margins = np.where(self._exists & self._exists[group], JOIN_MARGIN, 1)
+        return means * (self._scales * self._scales[group]) / margins
+
+    def merge(self, kept: int, absorbed: int) -> None:
+        """Make two groups one."""
+        for sums in self._sums:
+            sums[kept] += sums[absorbed]
+            sums[:, kept] += sums[:, absorbed]
+        self._sizes[kept] += self._sizes[absorbed]
+        self._sizes[absorbed] = 0
+        self._exists[kept] |= self._exists[absorbed]
+        self._scales[kept] = self._scale(kept)
+
+    def _scale(self, group: int) -> float:
+        links = self._sizes[group] - 1
+        likeness, _, weight = (sums[group, group] for sums in self._sums)
+        within = likeness / weight if links else 0
+        cohesion = (links * within + COHESION_PRIOR * USUAL_COHESION) / (links + COHESION_PRIOR)
+        return float(np.sqrt(USUAL_COHESION / np.clip(cohesion, *COHESION_RANGE)))

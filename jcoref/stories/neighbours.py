@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from jcoref.stories import index
-from jcoref.stories.similarity import TermMatrix
+from jcoref.stories.similarity import Likeness
 
 # The states of documents whose mentions are stored and paired already.
 PAIRED = ("paired", "settled", "resolved")
@@ -34,12 +34,12 @@ def contexts(
     others.difference_update(profile.document_id for profile in pending)
     profiles = pending + index.load_profiles(connection, others)
 
-    matrix = TermMatrix(profiles)
+    likeness = Likeness(profiles)
     ids = np.array([profile.document_id for profile in profiles])
     originals = np.flatnonzero([not profile.is_copy for profile in profiles])
     nearest = {}
     for row, profile in enumerate(pending):
         rows = originals[originals != row]
-        order = np.lexsort((ids[rows], -matrix.cosines(row)[rows]))
+        order = np.lexsort((ids[rows], -likeness.of(row)[rows]))
         nearest[profile.document_id] = ids[rows[order[:size]]].tolist()
     return nearest

@@ -11,6 +11,7 @@ from jcoref.db.queries import load_queries
 from jcoref.stories import index
 from jcoref.stories.assignments import assign_each, start_stories
 from jcoref.stories.linkage import link_documents
+from jcoref.stories.mixture import refine_by_em
 from jcoref.stories.similarity import Profile
 from jcoref.stories.terms import CHARACTERS_READ, read_terms
 
@@ -19,6 +20,7 @@ Method: TypeAlias = Literal["nearest", "em", "none"]
 MATCHES_PER_DOCUMENT = 12
 STORIES_PER_DOCUMENT = 3
 MEMBERS_EACH_WAY = 12
+SAMPLE_SIZE = 500  # The documents from which the archive's own common terms are learnt.
 
 
 @dataclass(slots=True)
@@ -40,7 +42,7 @@ def place_documents(
         {"document_ids": list(document_ids), "characters": CHARACTERS_READ},
     ).all()
     wave = {
-        row.document_id: Profile(row.document_id, read_terms(row.title, row.text), row.published_at)
+        row.document_id: Profile(row.document_id, read_terms(row.text), row.published_at)
         for row in rows
     }
     unplaced = [row for row in rows if row.story_id is None]
@@ -48,9 +50,9 @@ def place_documents(
     # One document, the original if it is here, finds the story for a family that has none.
     seeker_of: dict[int, Profile] = {}
     for row in unplaced:
-        if row.family_story_id is None:
-            if row.document_id == row.family_id or row.family_id not in seeker_of:
-                seeker_of[row.family_id] = wave[row.document_id]
+        speaks = row.document_id == row.family_id or row.family_id not in seeker_of
+        if speaks and row.family_story_id is None:
+            seeker_of[row.family_id] = wave[row.document_id]
     groups = _group(connection, list(seeker_of.values()), method) if seeker_of else []
 
     placement = Placement(start_stories(connection, run_id, sum(not old for old, _ in groups)))
@@ -86,7 +88,11 @@ def _group(
     profiles = [*seekers, *members]
     story_ids = list({member.story_id for member in members})
     apart = connection.execute(queries["stories_kept_apart"], {"story_ids": story_ids})
-    labels = link_documents(profiles, [(one, other) for one, other in apart])
+    sample = [seeker.terms for seeker in seekers]
+    sample += index.latest_terms(connection, max(SAMPLE_SIZE - len(sample), 0))
+    labels = link_documents(profiles, sample=sample, apart=apart.tuples())
+    if method == "em":
+        labels = refine_by_em(profiles, labels)
 
     groups: dict[int, tuple[set[int], list[int]]] = defaultdict(lambda: (set(), []))
     for profile, label in zip(profiles, labels, strict=True):

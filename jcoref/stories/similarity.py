@@ -1,13 +1,21 @@
-"""How alike documents are, by their terms."""
+"""How alike documents are, by their terms and their names."""
 
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jcoref.stories.terms import Terms, rarity
+from jcoref.stories.terms import Terms, background_shares, rarity
+
+Floats: TypeAlias = NDArray[np.float64]
+
+RELATED_COSINE = 0.12  # Documents this alike, in their leads too, count as one in term shares.
+PRIOR_DOCUMENTS = 75  # Term shares in a small sample shrink as if these stood beside it.
+TELLING_NAME_SHARE = 0.02
+ENOUGH_NAMES = 12
 
 
 @dataclass(slots=True)
@@ -28,28 +36,81 @@ class Profile:
         return self.published_at.astimezone(datetime.UTC).toordinal()
 
 
-class TermMatrix:
-    """The unit TF-IDF vectors of some documents, held both by document and by term."""
+class TermTable:
+    """The terms of some documents as a sparse matrix: one entry for each document and term."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
-        terms = np.concatenate([profile.terms for profile in profiles])
-        lengths = [len(profile.terms) for profile in profiles]
-        self.size = len(profiles)
-        self.rows = np.repeat(np.arange(self.size), lengths)
-        hashes, self.columns = np.unique(terms["hash"], return_inverse=True)
-        values = terms["weight"] * rarity(hashes)[self.columns]
-        self.values = values / np.sqrt(np.bincount(self.rows, values**2))[self.rows]
-        self._row_starts = np.cumsum([0, *lengths])
-        by_term = np.argsort(self.columns, kind="stable")
-        self._term_rows, self._term_values = self.rows[by_term], self.values[by_term]
-        self._term_counts = np.bincount(self.columns)
+    def __init__(self, bags: Sequence[Terms]) -> None:
+        self.size = len(bags)
+        self.entries = np.frombuffer(b"".join(bag.tobytes() for bag in bags), bags[0].dtype)
+        self.rows = np.repeat(np.arange(self.size), [len(bag) for bag in bags])
+        self.hashes, self.columns = np.unique(self.entries["hash"], return_inverse=True)
+
+
+class Vectors:
+    """Unit TF-IDF vectors over the entries that `only` selects, held by document and by term."""
+
+    def __init__(
+        self, table: TermTable, shares: Floats, only: NDArray[np.bool_] | slice = slice(None)
+    ) -> None:
+        rows, columns = table.rows[only], table.columns[only]
+        values = table.entries["weight"][only] * rarity(shares)[columns]
+        values /= np.sqrt(np.bincount(rows, values**2))[rows]
+        self._size, self._columns, self._values = table.size, columns, values
+        self._row_starts = np.searchsorted(rows, np.arange(table.size + 1))
+        by_term = np.argsort(columns, kind="stable")
+        self._term_rows, self._term_values = rows[by_term], values[by_term]
+        self._term_counts = np.bincount(columns)
         self._term_starts = np.cumsum(self._term_counts) - self._term_counts
 
-    def cosines(self, row: int) -> NDArray[np.float64]:
+    def cosines(self, row: int) -> Floats:
         """One document's cosine with each document."""
         own = slice(self._row_starts[row], self._row_starts[row + 1])
-        counts = self._term_counts[self.columns[own]]
-        offsets = self._term_starts[self.columns[own]] - (np.cumsum(counts) - counts)
+        counts = self._term_counts[self._columns[own]]
+        offsets = self._term_starts[self._columns[own]] - (np.cumsum(counts) - counts)
         places = np.repeat(offsets, counts) + np.arange(counts.sum())
-        products = np.repeat(self.values[own], counts) * self._term_values[places]
-        return np.bincount(self._term_rows[places], products, self.size).astype(float, copy=False)
+        products = np.repeat(self._values[own], counts) * self._term_values[places]
+        return np.bincount(self._term_rows[places], products, self._size).astype(float, copy=False)
+
+
+class Likeness:
+    """The cosine of two documents, but no more than that of their names if both have enough.
+
+    Reports of two earthquakes share most of their words and few of their names. A term counts
+    less the more common it is, in general news or else in `sample`.
+    """
+
+    def __init__(self, profiles: Sequence[Profile], sample: Sequence[Terms] = ()) -> None:
+        table = TermTable([profile.terms for profile in profiles])
+        shares = background_shares(table.hashes)
+        if sample:
+            hashes, local = _local_shares(sample)
+            _, mine, theirs = np.intersect1d(table.hashes, hashes, True, return_indices=True)
+            shares[mine] = np.maximum(shares[mine], local[theirs])
+        self._terms = Vectors(table, shares)
+        self._names = Vectors(table, shares, table.entries["name"])
+        telling = table.entries["name"] & (shares[table.columns] < TELLING_NAME_SHARE)
+        self._trust = np.minimum(np.bincount(table.rows, telling, table.size) / ENOUGH_NAMES, 1)
+
+    def of(self, row: int) -> Floats:
+        """One document's likeness to each document, from 0 to 1."""
+        cosines = self._terms.cosines(row)
+        excess = np.maximum(cosines - self._names.cosines(row), 0)
+        return cosines - excess * np.minimum(self._trust, self._trust[row])
+
+
+def _local_shares(sample: Sequence[Terms]) -> tuple[NDArray[np.int32], Floats]:
+    """The share of the sample's happenings, not of its documents, in which each term stands.
+
+    So the name of today's president and an outlet's footer become common, and the names in a
+    story that fills the sample stay rare.
+    """
+    table = TermTable(sample)
+    shares = background_shares(table.hashes)
+    wholes, leads = Vectors(table, shares), Vectors(table, shares, table.entries["lead"])
+    related = [
+        np.count_nonzero(np.minimum(wholes.cosines(row), leads.cosines(row)) > RELATED_COSINE)
+        for row in range(table.size)
+    ]
+    votes = 1 / np.maximum(related, 1)
+    others = np.bincount(table.columns, votes[table.rows]) - 1
+    return table.hashes, others / (votes.sum() + PRIOR_DOCUMENTS)
