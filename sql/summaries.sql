@@ -32,8 +32,9 @@ ORDER BY member.cluster_id, member.mention_id;
 
 -- name: reports
 -- Who published each document, and when.
-SELECT document_id, story_id, published_at, independent_source
-FROM reports
+SELECT document_id, story_id, published_at,
+       coalesce((SELECT independent_source FROM articles WHERE document_id = document.document_id), '')
+FROM documents AS document
 WHERE document_id = ANY(CAST(:ids AS bigint[]));
 
 -- name: linked_chains

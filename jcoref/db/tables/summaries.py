@@ -21,10 +21,11 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from jcoref.db.tables.columns import metadata, required_text
+from jcoref.db.tables.documents import documents
 
 
-def _key(name: str, **options: Any) -> Column[int]:
-    return Column(name, BigInteger, primary_key=True, autoincrement=False, **options)
+def _key(name: str) -> Column[int]:
+    return Column(name, BigInteger, primary_key=True, autoincrement=False)
 
 
 def _count(name: str) -> Column[int]:
@@ -60,6 +61,7 @@ event_summaries = Table(
     _count("article_count"),
     _count("source_count"),
     Column("happened_on", Date),
+    Column("day", Date),
     Column("is_reporting", Boolean, nullable=False),
     required_text("label"),
     required_text("action"),
@@ -69,7 +71,7 @@ event_summaries = Table(
     Column("place", Text),
     required_text("other_words"),
     _keywords("event_summaries"),
-    _repeated("event_summaries", "last_reported_at"),
+    _repeated("event_summaries", "day"),
     Index("event_summaries_source_count_idx", "source_count", "mention_count"),
 )
 
@@ -77,9 +79,10 @@ participants = Table(
     "participants",
     metadata,
     _key("event_id"),
-    _key("entity_id", index=True),
+    _key("entity_id"),
     _count("mention_count"),
     Column("role", Text, primary_key=True),
+    Index("participants_entity_id_idx", "entity_id", "event_id"),
 )
 
 entity_summaries = Table(
@@ -116,4 +119,12 @@ linked_parts = Table(
     Column("sources", ARRAY(Text), nullable=False),
     Column("names", ARRAY(Text), nullable=False),
     Column("name_counts", ARRAY(Integer), nullable=False),
+)
+
+documents.append_constraint(
+    Index(
+        "documents_title_idx",
+        text("to_tsvector('english'::regconfig, title)"),
+        postgresql_using="gin",
+    )
 )

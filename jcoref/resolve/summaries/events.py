@@ -38,6 +38,7 @@ class Event(NamedTuple):
     source_count: int
     happened_on: datetime.date | None
     date_precision: str | None
+    day: datetime.date | None
     is_reporting: bool
     label: str
     action: str
@@ -80,6 +81,8 @@ def _event(
     factuality = _factuality(actions, reports, coverage.last_reported_at)
     best = _most_telling(actions, arguments, factuality)
     label = event_label(best, arguments[best.mention_id], factuality)
+    happened_on, precision = _date(actions)
+    reported = coverage.first_reported_at
     places = [argument for argument in roles if argument.role == "location"]
     words = [word for mention in actions for word in (mention.lemma, mention.head)]
     words += [name_of(argument) for argument in roles if argument.role != "time"]
@@ -91,7 +94,9 @@ def _event(
         len(mentions),
         len(coverage.document_ids),
         len(coverage.sources),
-        *_date(actions),
+        happened_on,
+        precision,
+        happened_on or (reported and reported.astimezone(datetime.UTC).date()),
         best.lemma in _REPORTING,
         label,
         shorten(best.lemma),
