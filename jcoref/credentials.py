@@ -7,7 +7,8 @@ HIDDEN = "***"
 
 # All of it: a token often stands where the user's name would.
 _USER_INFO = re.compile(r"(?<=://)[^\s/?#]*(?=@)")
-_SECRET_NAME = r"[\w.-]{0,40}(?:pass|pwd|secret|token|key|auth|sig|credential|session)[\w.-]{0,40}"
+_SECRET_WORD = r"pass|pwd|secret|token|key(?!word)|auth(?!ors?=)|sig|credential|session"
+_SECRET_NAME = rf"[\w.-]{{0,40}}(?:{_SECRET_WORD})[\w.-]{{0,40}}"
 _IN_QUERY = re.compile(rf"([?&;]{_SECRET_NAME}=)[^\s&#'\"]+", re.IGNORECASE)
 _IN_KEYWORDS = re.compile(r"(password\s*=\s*)(?:'(?:\\.|[^'\\])*'|[^\s&]+)", re.IGNORECASE)
 

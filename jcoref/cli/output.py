@@ -9,11 +9,11 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TextIO
 
 from jcoref.cli.options import OutputFormat
-from jcoref.cli.table import lay_out
+from jcoref.cli.table import MEASURED_ROWS, lay_out
 from jcoref.credentials import hide_credentials
 
 # Control characters but tab and newline, lone surrogates, and those that reorder text.
@@ -39,7 +39,7 @@ def print_text(text: str = "") -> None:
 def print_rows(
     rows: Iterable[Any], format: str = OutputFormat.TABLE, *, columns: Sequence[str] | None = None
 ) -> None:
-    """Print mappings or dataclasses as they come. `columns` picks some, and heads an empty result."""
+    """Print mappings or dataclasses as they come. `columns` picks some, or heads no rows."""
     records = map(_as_mapping, rows)
     first = next(records, None)
     names = list(columns if columns is not None else first or ())
@@ -51,8 +51,12 @@ def print_rows(
     elif first is None:
         say("No rows.")
     else:
-        numeric = [isinstance(first[name], int | float | Decimal) for name in names]
-        cells = ([_table_cell(value) for value in row] for row in values)
+        head = list(islice(values, MEASURED_ROWS))
+        numeric = [
+            any(isinstance(value, int | float | Decimal) for value in column)
+            for column in zip(*head, strict=True)
+        ]
+        cells = ([_table_cell(value) for value in row] for row in chain(head, values))
         for line in lay_out([_table_cell(name) for name in names], cells, numeric):
             print(line)
 

@@ -4,17 +4,17 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import Connection, Engine, create_engine
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from jcoref import settings
 from jcoref.credentials import hide_credentials
 from jcoref.db.queries import load_queries
-from jcoref.db.schema import ensure_schema
+from jcoref.db.schema import migrate
 from jcoref.db.server import Server
 from jcoref.db.urls import connection_parameters, libpq_url
 from jcoref.errors import JcorefError
@@ -46,18 +46,14 @@ class Database:
     @contextmanager
     def begin(self) -> Iterator[Connection]:
         """A transaction in jcoref's schema, committed unless the block raises."""
-        with self._connect() as connection, connection.begin():
-            connection.execute(load_queries("database")["prepare_transaction"])
+        with self._transaction() as connection:
             yield connection
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A read-only transaction, whose queries all see the same moment."""
-        with self._connect() as connection:
-            connection.execution_options(
-                isolation_level="REPEATABLE READ", postgresql_readonly=True
-            )
-            connection.execute(load_queries("database")["prepare_transaction"])
+        snapshot = {"isolation_level": "REPEATABLE READ", "postgresql_readonly": True}
+        with self._transaction(**snapshot) as connection:
             yield connection
 
     def close(self) -> None:
@@ -65,12 +61,21 @@ class Database:
         if engine := self._engines.pop(os.getpid(), None):
             engine.dispose()
 
-    def _connect(self) -> Connection:
+    @contextmanager
+    def _transaction(self, **options: Any) -> Iterator[Connection]:
         try:
-            return self.engine.connect()
+            connection = self.engine.connect()
         except OperationalError as error:
             cause = hide_credentials(str(error.orig)).strip()
             raise JcorefError(f"Could not connect to the database: {cause}") from None
+        with connection, connection.execution_options(**options).begin():
+            try:
+                connection.execute(load_queries("database")["prepare_transaction"])
+                yield connection
+            except BaseException:
+                with suppress(DBAPIError):  # A lost connection must not hide the first error.
+                    connection.rollback()
+                raise
 
     def __enter__(self) -> Self:
         return self
@@ -102,7 +107,7 @@ def connect(url: str | None = None, *, home: Path | str | None = None) -> Databa
     database = locate(url, home=home)
     try:
         with database.begin() as connection:
-            ensure_schema(connection)
+            migrate(connection)
     except BaseException:
         database.close()
         raise

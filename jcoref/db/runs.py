@@ -20,6 +20,7 @@ from jcoref.credentials import storable
 from jcoref.db.database import Database
 from jcoref.db.failures import describe_error
 from jcoref.db.queries import load_queries
+from jcoref.db.schema import current_revision
 from jcoref.errors import BusyError, JcorefError
 from jcoref.version import VERSION
 
@@ -111,7 +112,7 @@ def lock_writer(connection: Connection, wait: float) -> None:
     if connection.scalar(_QUERIES["try_lock_writer"]):
         return
     with connection.begin_nested() as savepoint:  # Lets go of the tables before waiting.
-        writer = connection.execute(_QUERIES["writer"]).first()
+        writer = current_revision(connection) and connection.execute(_QUERIES["writer"]).first()
         savepoint.rollback()
     who = "Another command"
     if writer:

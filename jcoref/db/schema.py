@@ -25,19 +25,21 @@ def current_revision(connection: Connection) -> str | None:
     queries = load_queries("database")
     if not connection.scalar(queries["has_revision"]):
         return None
-    return connection.scalar(queries["revision"])
-
-
-def ensure_schema(connection: Connection) -> None:
-    """Set up an empty database or upgrade an older one, in the connection's transaction."""
-    revision = current_revision(connection)
-    if revision == known_revisions()[-1]:
-        return
+    revision = connection.scalar(queries["revision"])
     if revision is not None and revision not in known_revisions():
         raise JcorefError(
             f"This database is from a newer jcoref: its schema is at revision {revision}, and this "
             f"jcoref knows none after {known_revisions()[-1]}. Upgrade jcoref. Nothing was changed."
         )
+    return revision
+
+
+def migrate(connection: Connection, target: str | None = None) -> None:
+    """Set up an empty database or upgrade an older one, in the connection's transaction."""
+    target = target or known_revisions()[-1]
+    revision = current_revision(connection)
+    if revision == target:
+        return
     if revision is not None:
         log.info("Upgrading the database from revision %s.", revision)
 
@@ -46,15 +48,15 @@ def ensure_schema(connection: Connection) -> None:
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(shipped_folder("migrations")).replace("%", "%%"))
-    command.upgrade(config, "head")
+    # Alembic keeps its state in module variables, so threads must queue before they enter it.
+    _wait_for_others(connection)
+    command.upgrade(config, target)
 
 
 def prepare_migration(connection: Connection) -> None:
     """Wait for any other migration or run, check the server, and create the schema if need be."""
     queries = load_queries("database")
-    connection.execute(queries["lock_migrations"])
-    if current_revision(connection) not in (None, known_revisions()[-1]):
-        connection.execute(load_queries("runs")["lock_writer"])
+    _wait_for_others(connection)
     server = connection.execute(queries["describe_server"]).one()
     if server.version < OLDEST_SERVER:
         raise JcorefError(f"jcoref needs Postgres {OLDEST_SERVER} or later, not {server.version}.")
@@ -70,6 +72,12 @@ def prepare_migration(connection: Connection) -> None:
         )
     if not server.has_schema:
         connection.execute(queries["create_schema"])
+
+
+def _wait_for_others(connection: Connection) -> None:
+    if current_revision(connection) not in (None, known_revisions()[-1]):
+        connection.execute(load_queries("runs")["lock_writer"])
+    connection.execute(load_queries("database")["lock_migrations"])
 
 
 def run_script(connection: Connection, script: str) -> None:

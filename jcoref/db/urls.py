@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from jcoref.errors import UsageError
 
@@ -31,3 +31,14 @@ def connection_parameters(url: str) -> dict[str, Any]:
             "In a password, write @ as %40, / as %2F, % as %25 and a space as %20."
         )
     return _DEFAULTS | parameters | {"client_encoding": "UTF8"}
+
+
+def without_password(url: str) -> str:
+    """The same URL or `key=value` string, for a client that has the password from elsewhere."""
+    if not url.startswith(("postgresql://", "postgres://")):
+        given = conninfo_to_dict(url)
+        return make_conninfo(**{key: given[key] for key in given if "password" not in key})
+    url = re.sub(r"^(\w+://[^:@/]*):[^@/]*@", r"\1@", url)
+    address, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and "password" not in pair.partition("=")[0]]
+    return f"{address}?{'&'.join(kept)}" if kept else address
