@@ -174,7 +174,7 @@ def _relative_date(words: list[str], today: datetime.date, tense: Tense) -> Time
     if words[-1] == "ago" and len(words) > 2:
         count = 1 if words[:-2] in (["a"], ["an"]) else read_number(words[:-2])
         unit = words[-2].removesuffix("s")
-        return _shifted(today, unit, -int(count)) if count and count.is_integer() else None
+        return _shifted(today, unit, -int(count)) if count and count % 1 == 0 else None
     if shift is None or words[-2:-1] not in (["last"], ["this"], ["next"], ["past"]):
         return None
     unit = words[-1]
