@@ -15,6 +15,7 @@ from jcoref.version import VERSION
 MODULES = [
     "database",
     "granularity",
+    "ingest",
     "score",
     "sql",
 ]

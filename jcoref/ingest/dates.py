@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 from jcoref.ingest.records import DateOrder, InputError, ReadOptions
 
@@ -40,7 +41,9 @@ def parse_date(value: object, options: ReadOptions) -> datetime | None:
             raise InputError(f"the date {written[:60]!r} cannot be read") from error
     if not 1 < moment.year < 9999:  # What programs write for no date.
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=options.timezone)
+    if options.timezone and not moment.tzinfo:
+        return moment.replace(tzinfo=ZoneInfo(options.timezone))
+    return moment
 
 
 def evident_order(values: Iterable[str]) -> DateOrder | None:

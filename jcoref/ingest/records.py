@@ -3,14 +3,12 @@
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
+from zoneinfo import ZoneInfo
 
-from jcoref.errors import JcorefError
+from jcoref.errors import JcorefError, UsageError
 from jcoref.ingest.limits import DOCUMENT_CHARACTERS
 from jcoref.ingest.urls import host_of
-
-if TYPE_CHECKING:
-    from zoneinfo import ZoneInfo
 
 DateOrder: TypeAlias = Literal["dmy", "mdy"]
 
@@ -73,8 +71,20 @@ class ReadOptions:
 
     columns: dict[str, str] = field(default_factory=dict)  # For example {"text": "Story"}.
     date_order: DateOrder | None = None  # How to read 01/02/2024.
-    timezone: "ZoneInfo | None" = None  # Of the dates that name none.
-    encoding: str | None = None  # Of text and CSV files.
+    timezone: str | None = None  # Of the dates that name none, such as "Europe/London".
+    encoding: str | None = None  # Of text, CSV and JSON files.
+
+    def __post_init__(self) -> None:
+        if self.date_order not in (None, "dmy", "mdy"):
+            raise UsageError(f"The date order is 'dmy' or 'mdy', not {self.date_order!r}.")
+        try:
+            ZoneInfo(self.timezone) if self.timezone else None
+        except (LookupError, ValueError, OSError):
+            raise UsageError(f"{self.timezone!r} is no time zone like Europe/London.") from None
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise UsageError(f"{self.encoding!r} is no encoding like cp1252.") from None
 
 
 def storable(text: str) -> str:

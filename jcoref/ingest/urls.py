@@ -10,6 +10,8 @@ _TRACKING = re.compile(
     r"|cmp|cmpid|campaign|ocid|ncid|icid|mbid|ito|xtor|ftag|mod|traffic_source|sessionid|phpsessid",
     re.IGNORECASE,
 )
+# A route or a live blog's entry ("#post-12"), unlike "#comments" or "#ref=rss".
+_OWN_FRAGMENT = re.compile(r"[!/].+|([a-z]+[-_])*[a-f]*\d[\da-f-]*", re.IGNORECASE)
 
 
 class Address(NamedTuple):
@@ -32,8 +34,7 @@ def address_of(url: str) -> Address:
         return Address("", url, "")
     parameters = parse_qsl(parts.query, keep_blank_values=True)
     rest = urlencode(sorted(pair for pair in parameters if not _TRACKING.fullmatch(pair[0])))
-    # The entries of a live blog differ only in their fragments; "#ref=rss" is tracking.
-    if parts.fragment and "=" not in parts.fragment:
+    if _OWN_FRAGMENT.fullmatch(parts.fragment):
         rest += f"#{parts.fragment}"
     host = (parts.hostname or "").removeprefix("www.")
     return Address(host, unquote(parts.path).rstrip("/"), rest)

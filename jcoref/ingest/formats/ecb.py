@@ -156,7 +156,7 @@ def _spaces(words: list[str], split_finely: bool) -> list[bool]:
 
 
 def _is_inside_word(before: str, mark: str, after: str) -> bool:
-    """As in 90-day, 5.9, 2,000, 4:59, U.S., a.m., O’Brien and Lohan’s."""
+    """As in 90-day, 5.9, 2,000, 4:59, U.S., a.m., O'Brien and Lohan's."""
     if not (before[-1:].isalnum() and after[:1].isalnum()):
         return False
     digits = before[-1].isdigit() and after[0].isdigit()

@@ -1,0 +1,44 @@
+"""Parquet: a row is an article."""
+
+from collections.abc import Iterator
+
+import pyarrow
+from pyarrow.parquet import ParquetFile
+
+from jcoref.ingest.fields import find_fields, has_text, no_text_among, record_from
+from jcoref.ingest.files import File, attempt
+from jcoref.ingest.records import InputError, Item
+
+_BATCH_ROWS = 64
+
+
+def read(file: File) -> Iterator[Item]:
+    """Read a few rows at a time."""
+    number = 0
+    try:
+        table = ParquetFile(file.stream, buffer_size=65_536, pre_buffer=False)
+        # Pictures and pandas's index are no metadata.
+        names = [
+            column.name
+            for column in table.schema_arrow
+            if not column.name.startswith("__index_level_") and "binary" not in str(column.type)
+        ]
+        if not has_text(find_fields(names, file.options)):
+            raise no_text_among(names, file.options)
+        for batch in table.iter_batches(_BATCH_ROWS, columns=names, use_threads=False):
+            for row in batch.cast(_in_microseconds(batch.schema), safe=False).to_pylist():
+                number += 1
+                origin = f"{file.origin}, row {number}"
+                yield attempt(origin, record_from, row, origin, file.options, file=file.location)
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(f"is damaged Parquet, after {number} rows: {error}") from error
+
+
+def _in_microseconds(schema: pyarrow.Schema) -> pyarrow.Schema:
+    """Python's dates cannot hold the nanoseconds that pandas writes."""
+    return pyarrow.schema(
+        column.with_type(pyarrow.timestamp("us", column.type.tz))
+        if pyarrow.types.is_timestamp(column.type)
+        else column
+        for column in schema
+    )
