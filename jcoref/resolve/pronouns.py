@@ -5,9 +5,11 @@ Salience follows Lappin and Leass (1994) in outline: recent subjects count most.
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 from jcoref.analysis.records import Analysis
+from jcoref.resolve.names.vocabulary import word_set
 from jcoref.resolve.partition import Partition
 from jcoref.resolve.sieves.clusters import Clusters, Profile
 from jcoref.resolve.sieves.constructs import FIRST_PERSON, FIRST_PERSON_PLURAL, related
@@ -50,12 +52,12 @@ _EMPTY_IT = re.compile(
     r"|(?:clear|easier|easy|hard|harder|difficult|possible|impossible)\b)"
 )
 _QUOTATION = re.compile(r"“[^“”\n]*|\"[^\"\n]*\"?")
-_PREPOSITION = re.compile(r"\b(?:of|in|on|at|for|with|from|to|by|about|against|as|like)\s+$", re.I)
+_PREPOSITIONS = word_set("about against as at by for from in like of on to with")
 
 
 def resolve_pronouns(analysis: Analysis, partition: Partition) -> None:
     """Attach the document's pronouns that are still alone, or with other pronouns only."""
-    phrases = [p for p in read_phrases(analysis) if p.mention_id in partition]
+    phrases = [p for p in read_phrases(analysis, nouns=False) if p.mention_id in partition]
     clusters = Clusters(phrases, {analysis.document_id}, partition)
     text = _Text(analysis, phrases, clusters)
     conversation: dict[object, Phrase] = {}
@@ -79,8 +81,8 @@ class _Text:
 
     def __init__(self, analysis: Analysis, phrases: list[Phrase], clusters: Clusters) -> None:
         self._text, self._phrases, self._clusters = analysis.text, phrases, clusters
-        starts = sorted({mention.sentence_start for mention in analysis.mentions})
-        self._sentences = {start: number for number, start in enumerate(starts)}
+        self._starts = sorted({mention.sentence_start for mention in analysis.mentions})
+        self._sentences = {start: number for number, start in enumerate(self._starts)}
         self._quotations = [match.span() for match in _QUOTATION.finditer(analysis.text)]
         self.speakers = {
             quoted.mention_id: speaker
@@ -105,8 +107,8 @@ class _Text:
             self._phrases, key=lambda p: (p.mention.start_char, -p.mention.end_char)
         ):
             mention = phrase.mention
-            before = self._text[max(mention.start_char - 9, 0) : mention.start_char]
-            if mention.end_char <= reach or _PREPOSITION.search(before):
+            before = self._text[max(mention.start_char - 9, 0) : mention.start_char].split()
+            if mention.end_char <= reach or (before and before[-1].lower() in _PREPOSITIONS):
                 self._nested.add(phrase.mention_id)
             elif mention.slot != "time" and mention.head not in _POSSESSIVES:
                 self._openers.setdefault(mention.sentence_start, phrase)
@@ -126,19 +128,18 @@ class _Text:
 
     def antecedent(self, position: int, family: str) -> Phrase | None:
         pronoun, demands = self._phrases[position], _DEMANDS[family]
-        end = pronoun.mention.end_char
-        if pronoun.mention.head == "it" and _EMPTY_IT.match(self._text, end, end + 80):
+        if pronoun.mention.head == "it" and self._is_vague(pronoun):
             return None
         best: dict[int, tuple[float, Phrase]] = {}
         barred = {self._clusters.of(pronoun)}
         if speaker := self.speakers.get(pronoun.mention_id):
             barred.add(self._clusters.of(speaker))
         for other in self._candidates(position, demands.sentences):
-            cluster_id = self._clusters.of(other)
-            if self._is_barred(other, pronoun):
-                barred.add(cluster_id)
             fit = _fit(family, other, self._clusters.profile(other))
             if fit is not None:
+                cluster_id = self._clusters.of(other)
+                if self._is_barred(other, pronoun):
+                    barred.add(cluster_id)
                 salience = fit + self._salience(other, pronoun)
                 if cluster_id not in best or salience > best[cluster_id][0]:
                     best[cluster_id] = (salience, other)
@@ -147,12 +148,33 @@ class _Text:
             return None
         if len(ranked) > 1 and ranked[0][0] - ranked[1][0] < demands.lead:
             return None
-        return ranked[0][1]
+        found = ranked[0][1]
+        return found if family in ("he", "she") or self._is_close(found, pronoun) else None
+
+    def _is_vague(self, it: Phrase) -> bool:
+        """An "it" that is no subject mostly stands for a clause, if for anything."""
+        end = it.mention.end_char
+        return it.mention_id not in self._subjects or bool(
+            _EMPTY_IT.match(self._text, end, end + 80)
+        )
+
+    def _is_close(self, other: Phrase, pronoun: Phrase) -> bool:
+        """ "It" and "they" fit so much that they are only trusted near their antecedent."""
+        distance = self._distance(other, pronoun)
+        if self.quotation(other) != self.quotation(pronoun):
+            return False
+        if _FAMILIES[pronoun.mention.head] == "they":
+            return distance <= 0 or other.mention_id in self._subjects or other.is_pronoun
+        if distance > 0:
+            opens = self._openers.get(pronoun.mention.sentence_start) is pronoun
+            return opens and self._openers.get(other.mention.sentence_start) is other
+        return pronoun.mention.head != "it" or other.mention_id in self._subjects
 
     def _candidates(self, position: int, sentences: int) -> list[Phrase]:
         pronoun = self._phrases[position]
         earlier = self._phrases[max(position - _MOST_CANDIDATES, 0) : position]
-        found = [p for p in reversed(earlier) if self._distance(p, pronoun) <= sentences]
+        reach = self._starts[max(self._sentences[pronoun.mention.sentence_start] - sentences, 0)]
+        found = [phrase for phrase in reversed(earlier) if phrase.mention.sentence_start >= reach]
         # "In her speech, Merkel said": the subject may come after the pronoun.
         opener = self._openers.get(pronoun.mention.sentence_start)
         if opener and opener.mention.start_char > pronoun.mention.end_char:
@@ -195,9 +217,14 @@ def _is_reflexive(pronoun: Phrase) -> bool:
     return pronoun.mention.head.endswith(("self", "selves"))
 
 
+@lru_cache(maxsize=1000)
+def _families(pronouns: frozenset[str]) -> frozenset[str]:
+    return frozenset(_FAMILIES[word] for word in pronouns if word in _FAMILIES)
+
+
 def _fit(family: str, phrase: Phrase, profile: Profile) -> float | None:
     """What agreement adds to a cluster's salience. None if the pronoun cannot stand for it."""
-    used = {_FAMILIES.get(word) for word in profile.pronouns} - {None}
+    used = _families(profile.pronouns)
     if phrase.mention.slot == "time" or not (profile.nouns or used):
         return None
     if family in ("he", "she"):
@@ -211,12 +238,12 @@ def _fit(family: str, phrase: Phrase, profile: Profile) -> float | None:
         return -1.0 if is_body else None
     if is_body or "it" in used:
         return 0.7
-    if "plural" in profile.numbers or "animate" in profile.animacies or not profile.nouns:
+    if "plural" in profile.numbers or "animate" in profile.animacies or used:
         return None
     return -1.0 if phrase.mention.slot == "location" else 0.0
 
 
-def _personal_fit(family: str, used: set[str | None], profile: Profile) -> float | None:
+def _personal_fit(family: str, used: frozenset[str], profile: Profile) -> float | None:
     gender = "male" if family == "he" else "female"
     if used - {family, "i"} or (profile.genders and gender not in profile.genders):
         return None

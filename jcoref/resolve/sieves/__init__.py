@@ -24,10 +24,10 @@ def apply_sieves(
     """
     # Resolved documents come first, so that a pending one finds its antecedents in them.
     ordered = sorted(analyses, key=lambda a: (a.document_id in pending, a.document_id))
-    documents = {
-        analysis.document_id: [p for p in read_phrases(analysis) if p.mention_id in partition]
-        for analysis in ordered
-    }
+    documents = {}
+    for analysis in ordered:
+        phrases = read_phrases(analysis, nouns=scope == "story" or analysis.document_id in pending)
+        documents[analysis.document_id] = [p for p in phrases if p.mention_id in partition]
     story = [phrase for phrases in documents.values() for phrase in phrases]
     clusters = Clusters(story, pending, partition)
     syntax = [c for a in ordered if a.document_id in pending for c in a.constructs]
@@ -40,7 +40,7 @@ def apply_sieves(
     for sieve in (proper.match_names, match_strings, nouns.match_relaxed_strings):
         for text in texts:
             sieve(text, clusters)
-    constructs.match_constructs(syntax, clusters)
+    constructs.match_constructs(syntax, clusters, {a.document_id: a.text for a in ordered})
     for sieve in (
         constructs.match_acronyms,
         constructs.match_demonyms,
@@ -51,5 +51,5 @@ def apply_sieves(
     ):
         for text in texts:
             sieve(text, clusters)
-    if scope == "document":
+    if scope == "document" and len(documents) > 1:
         proper.match_names_across(story, clusters)

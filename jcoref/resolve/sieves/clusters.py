@@ -1,8 +1,10 @@
 """Clusters with the attributes of all their mentions, so that a merge must suit every one."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Set
+import datetime
+from collections.abc import Hashable, Iterable, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 from jcoref.resolve.names.spelling import Person, Words, names_related
 from jcoref.resolve.partition import Partition
@@ -12,55 +14,56 @@ from jcoref.resolve.sieves.phrases import Phrase
 NEAREST = 6
 
 
-@dataclass(slots=True)
+_UNKNOWN: frozenset[Any] = frozenset()
+_SETS = ("numbers", "genders", "animacies", "quantities", "dates", "types", "pronouns")
+
+
+@dataclass(slots=True, kw_only=True)
 class Profile:
     """What a cluster's mentions say. An empty set means unknown. Pronouns add only `pronouns`."""
 
-    numbers: set[str] = field(default_factory=set)
-    genders: set[str] = field(default_factory=set)
-    animacies: set[str] = field(default_factory=set)
-    quantities: set[float] = field(default_factory=set)
-    dates: set[object] = field(default_factory=set)
-    types: set[str] = field(default_factory=set)
+    numbers: frozenset[str] = _UNKNOWN
+    genders: frozenset[str] = _UNKNOWN
+    animacies: frozenset[str] = _UNKNOWN
+    quantities: frozenset[float] = _UNKNOWN
+    dates: frozenset[datetime.date] = _UNKNOWN
+    types: frozenset[str] = _UNKNOWN
+    pronouns: frozenset[str] = _UNKNOWN
     words: set[str] = field(default_factory=set)
-    pronouns: Counter[str] = field(default_factory=Counter)
-    persons: Counter[Person] = field(default_factory=Counter)
-    names: Counter[Words] = field(default_factory=Counter)
-    nouns: int = 0  # Mentions that are no pronouns.
+    persons: dict[Person, int] = field(default_factory=dict)  # How often each name is used.
+    names: dict[Words, int] = field(default_factory=dict)
+    size: int = 1
+    nouns: int = 1  # Mentions that are no pronouns.
 
-    def add(self, phrase: Phrase) -> None:
+    @classmethod
+    def of(cls, phrase: Phrase) -> "Profile":
         mention = phrase.mention
         if phrase.is_pronoun:
-            self.pronouns[mention.head] += 1
-            return
-        self.nouns += 1
-        self.words.update(mention.words, phrase.modifiers, phrase.written)
-        if phrase.gender in ("male", "female"):
-            self.genders.add(phrase.gender)
+            return cls(pronouns=_only(mention.head), nouns=0)
+        profile = cls(
+            numbers=_only("singular" if phrase.person else mention.number),
+            genders=_only(phrase.gender if phrase.gender != "neuter" else None),
+            animacies=_only("animate" if phrase.person else mention.animacy),
+            quantities=_only(mention.quantity),
+            dates=_only(mention.date),
+            words={*mention.words, *phrase.modifiers, *phrase.written},
+        )
         if phrase.person:
-            self.persons[phrase.person] += 1
-            self.types.add("PERSON")
-            self.numbers.add("singular")
-            self.animacies.add("animate")
-            return
-        if phrase.name:
-            self.names[phrase.name] += 1
-        for held, value in (
-            (self.numbers, mention.number),
-            (self.animacies, mention.animacy),
-            (self.types, mention.name_type if phrase.name else None),
-        ):
-            if value is not None:
-                held.add(value)
-        if mention.quantity is not None:
-            self.quantities.add(mention.quantity)
-        if mention.date is not None:
-            self.dates.add(mention.date)
+            profile.persons[phrase.person], profile.types = 1, _only("PERSON")
+        elif phrase.name:
+            profile.names[phrase.name], profile.types = 1, _only(mention.name_type)
+        return profile
 
     def absorb(self, other: "Profile") -> None:
-        for name in self.__slots__:
-            if name != "nouns":
-                getattr(self, name).update(getattr(other, name))
+        for name in _SETS:
+            if not (theirs := getattr(other, name)) <= (mine := getattr(self, name)):
+                setattr(self, name, mine | theirs)
+        self.words |= other.words
+        for person, count in other.persons.items():
+            self.persons[person] = self.persons.get(person, 0) + count
+        for words, count in other.names.items():
+            self.names[words] = self.names.get(words, 0) + count
+        self.size += other.size
         self.nouns += other.nouns
 
     def contradicts(self, other: "Profile") -> bool:
@@ -91,6 +94,11 @@ class Profile:
         return "ORG" in self.types | other.types or not _differ(self.animacies, other.animacies)
 
 
+@lru_cache(maxsize=1000)
+def _only(value: Hashable) -> frozenset[Any]:
+    return _UNKNOWN if value is None else frozenset((value,))
+
+
 def _differ(mine: Set[object], theirs: Set[object]) -> bool:
     return bool(mine) and bool(theirs) and mine.isdisjoint(theirs)
 
@@ -108,19 +116,20 @@ class Clusters:
         return self.partition.cluster_of(phrase.mention_id)
 
     def profile(self, phrase: Phrase) -> Profile:
-        cluster_id = self.of(phrase)
-        if cluster_id not in self._profiles:
-            profile = self._profiles[cluster_id] = Profile()
+        cluster_id = self.partition.cluster_of(phrase.mention_id)
+        profile = self._profiles.get(cluster_id)
+        if profile is None:
+            profile = self._profiles[cluster_id] = Profile.of(phrase)
             for mention_id in self.partition.members(phrase.mention_id):
-                if mention_id in self.phrases:
-                    profile.add(self.phrases[mention_id])
-        return self._profiles[cluster_id]
+                if mention_id != phrase.mention_id and mention_id in self.phrases:
+                    profile.absorb(Profile.of(self.phrases[mention_id]))
+        return profile
 
     def is_all_pronouns(self, phrase: Phrase) -> bool:
         """Whether the cluster is known to hold nothing but pronouns."""
         profile = self.profile(phrase)
-        size = len(self.partition.members(phrase.mention_id))
-        return self.of(phrase) in self.phrases and profile.pronouns.total() == size
+        is_whole = profile.size == len(self.partition.members(phrase.mention_id))
+        return is_whole and not profile.nouns and self.of(phrase) in self.phrases
 
     def contradict(self, one: Phrase, other: Phrase) -> bool:
         return self.profile(one).contradicts(self.profile(other))
@@ -140,7 +149,7 @@ class Clusters:
         if not self.partition.join(one.mention_id, other.mention_id, rule):
             return False
         larger, smaller = self._profiles[kept_id], self._profiles.pop(absorbed_id)
-        if larger.nouns < smaller.nouns:
+        if larger.size < smaller.size:
             larger, smaller = smaller, larger
         larger.absorb(smaller)
         self._profiles[kept_id] = larger
@@ -151,18 +160,18 @@ class Antecedents:
     """The phrases seen so far under each key: the latest one of each of the nearest clusters."""
 
     def __init__(self, clusters: Clusters) -> None:
-        self._clusters = clusters
+        self._cluster_of = clusters.partition.cluster_of
         self._seen: dict[Hashable, list[Phrase]] = {}
 
     def add(self, key: Hashable, phrase: Phrase) -> None:
-        cluster_id = self._clusters.of(phrase)
-        others = [p for p in self._seen.get(key, ()) if self._clusters.of(p) != cluster_id]
+        cluster_of = self._cluster_of
+        cluster_id = cluster_of(phrase.mention_id)
+        others = [p for p in self._seen.get(key, ()) if cluster_of(p.mention_id) != cluster_id]
         self._seen[key] = [phrase, *others[: NEAREST - 1]]
 
-    def nearest(self, key: Hashable) -> Iterator[Phrase]:
+    def nearest(self, key: Hashable) -> list[Phrase]:
         """One phrase of each cluster, the latest first."""
-        cluster_ids = set()
+        latest: dict[int, Phrase] = {}
         for phrase in self._seen.get(key, ()):
-            if (cluster_id := self._clusters.of(phrase)) not in cluster_ids:
-                cluster_ids.add(cluster_id)
-                yield phrase
+            latest.setdefault(self._cluster_of(phrase.mention_id), phrase)
+        return list(latest.values())

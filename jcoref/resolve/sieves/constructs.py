@@ -1,6 +1,7 @@
 """The sieves that rest on syntax and on how a name is formed: speakers and precise constructs."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from jcoref.analysis.records import Construct
 from jcoref.lexicon.words import load_lexicon
@@ -11,6 +12,10 @@ from jcoref.resolve.sieves.phrases import Phrase
 
 FIRST_PERSON = word_set("i me my mine myself")
 FIRST_PERSON_PLURAL = word_set("we us our ours ourselves")
+
+_CAPITALS = re.compile(r"[A-Z.&]+")
+_APPOSITIVE_CHARS = 60
+_NO_APPOSITION = re.compile(r"[/;:]|\b(?:not|and|or)\b")
 
 _RULES = {
     "title": "role_title",
@@ -48,30 +53,52 @@ def _is_one_person(speaker: Phrase, clusters: Clusters) -> bool:
     return "animate" in profile.animacies and "plural" not in profile.numbers and not profile.names
 
 
-def match_constructs(constructs: Sequence[Construct], clusters: Clusters) -> None:
+def match_constructs(
+    constructs: Sequence[Construct], clusters: Clusters, texts: Mapping[int, str]
+) -> None:
     """Join what titles, appositives, relative pronouns and "X is Y" say is one thing."""
     for relation, rule in _RULES.items():
         for one, other in related(constructs, relation, clusters):
-            if relation == "copula" and (one.is_pronoun or other.is_pronoun):
-                # "It is a mistake" and "that is the plan" mostly point at a clause.
-                pronoun, noun = (one, other) if one.is_pronoun else (other, one)
-                if not (_is_one_person(pronoun, clusters) and noun.mention.animacy == "animate"):
-                    continue
-            if one.is_place and other.is_place:
-                continue  # "Portland, Maine"
+            if relation == "copula" and not _identifies(one, other, clusters):
+                continue
+            if relation == "appositive" and not _explains(one, other, texts):
+                continue
             if clusters.agree(one, other):
                 clusters.join(one, other, rule)
+
+
+def _identifies(one: Phrase, other: Phrase, clusters: Clusters) -> bool:
+    """ "Lee is the mayor" says who someone is. "Safety is a concern" only makes a remark."""
+    if _is_one_person(one, clusters) or _is_one_person(other, clusters):
+        return one.mention.animacy == other.mention.animacy == "animate"
+    # "It is a mistake" mostly points at a clause, so a pronoun does not count either.
+    return all(phrase.has_own_name or phrase.determiner == "definite" for phrase in (one, other))
+
+
+def _explains(one: Phrase, other: Phrase, texts: Mapping[int, str]) -> bool:
+    """Whether an appositive is more than the parser's guess at a list or a headline."""
+    first, second = sorted((one, other), key=lambda phrase: phrase.mention.start_char)
+    if first.in_headline or (first.is_place and second.is_place):
+        return False
+    between = texts[first.mention.document_id][first.mention.end_char : second.mention.start_char]
+    if len(between) > _APPOSITIVE_CHARS or _NO_APPOSITION.search(between):
+        return False
+    if first.has_own_name or second.has_own_name:
+        return True
+    # With no name on either side, only "the suspect, a student," is safe.
+    is_listed = first.determiner == second.determiner
+    return "," in between and not is_listed and first.mention.slot == second.mention.slot
 
 
 def match_acronyms(phrases: Sequence[Phrase], clusters: Clusters) -> None:
     """Join a name in capitals to the only name that has those initials."""
     spelled_out: dict[str, dict[tuple[str, ...], Phrase]] = {}
     for phrase in phrases:
-        if phrase.name:
+        if len(phrase.written) > 1 and phrase.name:
             for acronym in acronyms(phrase.written) | acronyms(phrase.name):
                 spelled_out.setdefault(acronym, {}).setdefault(phrase.name, phrase)
     for phrase in phrases:
-        if len(phrase.written) == 1 and (phrase.mention.name or "").isupper():
+        if len(phrase.written) == 1 and _CAPITALS.fullmatch(phrase.mention.name or ""):
             names = spelled_out.get(phrase.written[0], {})
             if len(names) == 1:
                 clusters.join(next(iter(names.values())), phrase, "acronym")

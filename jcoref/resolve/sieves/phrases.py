@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from jcoref.analysis.records import Analysis, Mention
@@ -34,6 +34,10 @@ _PHRASE_BREAKS = word_set("""
     or over said than to under was were when who with , . : ; ( ) " “ ” — ? !
 """)
 _TOKEN = re.compile(r"['’]s\b|\w+(?:[-.,]\w+)*|[^\w\s]")
+_LAST_WORD = re.compile(r"\b(\w+) ?\.? ?$")
+_NAME_FRONT = re.compile(r"\b(?:(?:[A-Z][\w.]*|(?:north|south|east|west)\w*|central) ){1,4}$")
+_NAME_BACK = re.compile(r" \d[\w.]*")
+_CONJUNCT = re.compile(r"(?:,[^,]{1,30}){0,3},? (?:and|or) ")
 _NOT_NAMES = frozenset({"DATE", "TIME", "MONEY", "PERCENT", "CARDINAL", "ORDINAL", "QUANTITY"})
 _LOOK_BACK_CHARS = 50
 _LOOK_BACK_WORDS = 4
@@ -46,6 +50,7 @@ class Phrase:
     mention: Mention
     mention_id: int
     in_headline: bool
+    is_pronoun: bool
     determiner: Determiner = "bare"
     core: Words = ()
     tail: Words = ()
@@ -55,11 +60,12 @@ class Phrase:
     name: Words = ()  # The usual name of anything but a person.
     written: Words = ()  # The name as it stands here, a person's too.
     word_before: str = ""  # The word before the name, which is often a title.
-    modifiers: frozenset[str] = field(default_factory=frozenset)
+    modifiers: frozenset[str] = frozenset()
 
     @property
-    def is_pronoun(self) -> bool:
-        return self.mention.form == "pronoun"
+    def has_own_name(self) -> bool:
+        """ "Democrats" and "a Russian" are names too, but of different people each time."""
+        return bool(self.written) and self.mention.name_type != "NORP"
 
     @property
     def is_place(self) -> bool:
@@ -75,8 +81,8 @@ class Phrase:
         )
 
 
-def read_phrases(analysis: Analysis) -> list[Phrase]:
-    """The document's entity mentions, in the order of the text."""
+def read_phrases(analysis: Analysis, *, nouns: bool = True) -> list[Phrase]:
+    """The document's entity mentions in the order of the text. `nouns` reads their words too."""
     coordinations = {c.other_id for c in analysis.constructs if c.relation == "member"}
     headline_end = analysis.text.find("\n")
     phrases = []
@@ -87,13 +93,16 @@ def read_phrases(analysis: Analysis) -> list[Phrase]:
             mention=mention,
             mention_id=mention.mention_id,
             in_headline=mention.end_char <= headline_end,
+            is_pronoun=mention.form == "pronoun",
             gender=mention.gender,
             coordinated=mention.mention_id in coordinations,
         )
-        if not phrase.is_pronoun:
+        if nouns and mention.form == "common":
             _read_words(phrase, analysis.text)
         if mention.form == "proper" and not phrase.coordinated:
             _read_name(phrase, analysis.text)
+        if nouns and mention.form == "proper" and not phrase.person:
+            _read_words(phrase, analysis.text)
         phrases.append(phrase)
     _retag_surnames(phrases)
     return phrases
@@ -103,7 +112,8 @@ def _read_words(phrase: Phrase, text: str) -> None:
     mention = phrase.mention
     cut = mention.head_char - mention.start_char + len(mention.head)
     core = _TOKEN.findall(mention.text[:cut].lower())
-    phrase.tail = tuple(_TOKEN.findall(mention.text[cut:].lower()))
+    if cut < len(mention.text):
+        phrase.tail = tuple(_TOKEN.findall(mention.text[cut:].lower()))
     phrase.modifiers = frozenset(mention.words) - {mention.lemma}
     if len(core) > 1 and core[0] in _DETERMINERS:
         phrase.determiner = _DETERMINERS[core.pop(0)]
@@ -130,18 +140,29 @@ def _read_name(phrase: Phrase, text: str) -> None:
     mention = phrase.mention
     if not mention.name or mention.name_type in _NOT_NAMES:
         return
-    phrase.written = name_words(mention.name)
-    if not phrase.written:
+    start = max(mention.text.find(mention.name), 0)
+    before, after = mention.text[:start], mention.text[start + len(mention.name) :]
+    if _CONJUNCT.match(after) or not name_words(mention.name):
         return
-    start = mention.start_char + max(mention.text.find(mention.name), 0)
-    before = [word for word in _words_before(text, start, mention.sentence_start) if word != "."]
-    phrase.word_before = before[0] if before else ""
-    courtesy = COURTESY_GENDERS.get(phrase.word_before) or COURTESY_GENDERS.get(phrase.written[0])
-    if mention.name_type == "PERSON":
-        phrase.person = person(mention.name)
-        phrase.gender = courtesy or (mention.gender if phrase.person.first else None)
-    else:
+    if mention.name_type != "PERSON":
+        # "The Israeli Defense Ministry", "northern Syria" and "Flight 17" are names of their own.
+        front, back = _NAME_FRONT.search(before), _NAME_BACK.match(after)
+        is_first_word = front and mention.start_char + front.start() == mention.sentence_start
+        extension = front[0] if front and not (is_first_word and _is_no_name(front[0])) else ""
+        phrase.written = name_words(extension + mention.name + (back[0] if back else ""))
         phrase.name = usual_name(phrase.written)
+        return
+    position = mention.start_char + start
+    title = _LAST_WORD.search(text, max(mention.sentence_start, position - 20), position)
+    phrase.word_before = title[1].lower() if title else ""
+    phrase.written, phrase.person = name_words(mention.name), person(mention.name)
+    courtesy = COURTESY_GENDERS.get(phrase.word_before) or COURTESY_GENDERS.get(phrase.written[0])
+    phrase.gender = courtesy or (mention.gender if phrase.person.first else None)
+
+
+def _is_no_name(words: str) -> bool:
+    word = words.strip().lower()
+    return word in _DETERMINERS or word in _PHRASE_BREAKS
 
 
 def _retag_surnames(phrases: list[Phrase]) -> None:

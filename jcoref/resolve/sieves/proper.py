@@ -2,19 +2,27 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from jcoref.resolve.names.ambiguity import is_generic
 from jcoref.resolve.names.spelling import Words
-from jcoref.resolve.names.vocabulary import JOINING_WORDS, USUAL_NAMES
+from jcoref.resolve.names.vocabulary import JOINING_WORDS, USUAL_NAMES, word_set
 from jcoref.resolve.sieves.clusters import NEAREST, Antecedents, Clusters, Profile
 from jcoref.resolve.sieves.phrases import Phrase
+
+# The last words of a body's name, which say what it does and are dropped after the first mention.
+_TRADES = word_set("""
+    airlines airways bank brands capital chemical communications companies company computer
+    electric electronics energy enterprises entertainment financial foods foundation group holdings
+    industries institute international labs magazine management media motor motors network networks
+    news partners petroleum pharma pharmaceuticals pictures platforms resources services software
+    solutions stores studios systems technologies technology university worldwide
+""")
 
 
 def _full_name(phrase: Phrase) -> Hashable:
     """A key for a name that can stand on its own, else None."""
     if phrase.person:
         return phrase.person.key if phrase.person.first else None
-    if phrase.mention.name_type == "NORP":
-        return None  # "Democrats" and "a Russian" are different people each time.
-    return phrase.name or None
+    return phrase.name if phrase.has_own_name else None
 
 
 def match_names(phrases: Sequence[Phrase], clusters: Clusters) -> None:
@@ -23,12 +31,13 @@ def match_names(phrases: Sequence[Phrase], clusters: Clusters) -> None:
     for phrase in phrases:
         if key := _full_name(phrase):
             # The tagger may call one name a person's here and a company's there.
-            for other in (*seen.nearest(phrase.written), *seen.nearest(key)):
+            for other in seen.nearest(phrase.written) or seen.nearest(key):
                 rule = "exact_string" if other.written == phrase.written else "relaxed_string"
                 if clusters.join(other, phrase, rule):
                     break
             seen.add(key, phrase)
-            seen.add(phrase.written, phrase)
+            if phrase.written != key:
+                seen.add(phrase.written, phrase)
 
 
 def match_names_across(phrases: Sequence[Phrase], clusters: Clusters) -> None:
@@ -142,7 +151,13 @@ def _ends(phrase: Phrase) -> Iterable[Words]:
 def _starts(phrase: Phrase) -> Iterable[Words]:
     if phrase.person:
         return [(phrase.person.first,)] if phrase.person.first else ()
-    return [phrase.name[:end] for end in range(1, min(len(phrase.name), NEAREST))]
+    # "The House Judiciary Committee" is a part of the House, not another name for it.
+    name = phrase.name
+    return [
+        name[:end]
+        for end in range(1, min(len(name), NEAREST))
+        if name[end] == "of" or (_TRADES.issuperset(name[end:]) and not is_generic(name[:end]))
+    ]
 
 
 def _match_short_forms(
@@ -155,7 +170,7 @@ def _match_short_forms(
     longer = Antecedents(clusters)
     introduced = set()
     for phrase in _body_first(phrases):
-        if not phrase.written or phrase.is_place or phrase.mention.name_type == "NORP":
+        if not phrase.has_own_name or phrase.is_place:
             continue
         if clusters.of(phrase) not in introduced and phrase.written not in USUAL_NAMES:
             fitting = list(longer.nearest(phrase.name or phrase.written))
