@@ -43,7 +43,12 @@ def place(database: Database, wave: Sequence[Record], *, keep: bool = True) -> f
     """Store and place one wave, and return the seconds that placing took."""
     with single_run(database, "benchmark", dry_run=not keep) as (run, connection):
         rows = [
-            {"text": record.text, "published_at": record.published, "added_run_id": run.run_id}
+            {
+                "text": record.text,
+                "published_at": record.published,
+                "added_run_id": run.run_id,
+                "stored_run_id": run.run_id,
+            }
             for record in wave
         ]
         ids = connection.scalars(documents.insert().returning(documents.c.document_id), rows).all()

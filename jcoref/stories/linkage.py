@@ -12,11 +12,14 @@ from jcoref.stories.terms import Terms
 BAR = 0.09  # The least score at which two groups are one story.
 JOIN_MARGIN = 1.1  # Two stories that exist must clear the bar by this factor.
 
-FADE_DAYS = 30  # Likeness counts about half across this many days.
-FAR_DAYS = 90  # Beyond this it fades with the square of the gap.
+# Likeness fades quickly at first, but then holds for some months: follow-ups come late, and some
+# dates are those of a crawl. Across a year nothing is left.
+FADE_DAYS = 15
+LASTING_SHARE = 0.5
+FAR_DAYS = 210
 UNDATED_FACTOR = 0.75  # With no date in its favour, a full article must be more alike.
 FULL_ARTICLE_TERMS = 100
-UNDATED_WEIGHT = 1e-6  # Dated pairs outvote undated ones, which cannot bridge two years.
+UNDATED_WEIGHT = 1e-8  # Dated pairs outvote undated ones, which cannot bridge two years.
 
 USUAL_COHESION = 0.2  # Assumed of a group until its own documents show otherwise.
 COHESION_RANGE = (0.12, 0.5)
@@ -78,9 +81,10 @@ def _sum_likeness(
     sums = _Sums(*np.zeros((3, count, count)))
     for row, label in enumerate(labels):
         gaps = np.abs(days - days[row])
-        nearness = 1 / (1 + gaps / FADE_DAYS + (gaps / FAR_DAYS) ** 2)
+        nearness = 1 / (1 + gaps / FADE_DAYS)
+        fade = (LASTING_SHARE + (1 - LASTING_SHARE) * nearness) / (1 + (gaps / FAR_DAYS) ** 6)
         undated = np.isnan(gaps)
-        factor = np.where(undated, doubt * doubt[row], nearness)
+        factor = np.where(undated, doubt * doubt[row], fade)
         weight = np.where(undated, UNDATED_WEIGHT, nearness)
         weight[row] = 0
         weighted = likeness.of(row) * weight

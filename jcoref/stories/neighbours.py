@@ -28,7 +28,7 @@ def contexts(
     if len(others) >= 3 * size:
         others.update(
             match.document_id
-            for match in index.key_matches(connection, pending, per_seeker=size)
+            for match in index.key_matches(connection, pending, per_seeker=3 * size)
             if match.story_id == story_id and match.state in PAIRED
         )
     others.difference_update(profile.document_id for profile in pending)

@@ -90,7 +90,7 @@ def _group(
     apart = connection.execute(queries["stories_kept_apart"], {"story_ids": story_ids})
     sample = [seeker.terms for seeker in seekers]
     sample += index.latest_terms(connection, max(SAMPLE_SIZE - len(sample), 0))
-    labels = link_documents(profiles, sample=sample, apart=apart.tuples())
+    labels = link_documents(profiles, sample=sample, apart=apart.all())
     if method == "em":
         labels = refine_by_em(profiles, labels)
 

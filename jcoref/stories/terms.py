@@ -21,6 +21,7 @@ TERMS_KEPT = 200
 LEAD_TOKENS = 30
 HALF_WEIGHT_TOKENS = 150  # A word this far into the text counts half as much as the first.
 NAME_WEIGHT = 2.0
+HEADLINE_WEIGHT = 3.0
 RAREST_SHARE = 0.002  # Terms rarer than this are all about equally telling.
 
 _TOKEN = re.compile(r"[^\W_]+|[.,;:!?\n]")
@@ -42,7 +43,8 @@ def read_terms(text: str) -> Terms:
 
 
 def count_terms(text: str) -> Terms:
-    """Weigh every term by how often and how early it stands in the text. Names count more."""
+    """Weigh every term by how often and how early it stands in the text. Names and the
+    headline count more."""
     counts: dict[int, float] = defaultdict(float)
     halves: dict[int, tuple[int, int]] = {}
     lead_terms = 0
@@ -54,6 +56,7 @@ def count_terms(text: str) -> Terms:
         stem = _stem_hash(token)
         if stem is not None:
             worth = HALF_WEIGHT_TOKENS / (HALF_WEIGHT_TOKENS + place)
+            worth *= HEADLINE_WEIGHT if in_headline else 1
             counts[stem] += worth
             if previous is not None:
                 pair = (previous * 1_000_003 + stem) % 2**31

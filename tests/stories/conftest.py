@@ -25,7 +25,8 @@ class Archive:
         published = on and datetime.datetime.fromisoformat(f"{on}T12:00Z")
 
         def insert(connection, run_id):
-            shared = {"published_at": published, "added_run_id": run_id, "state": "resolved"}
+            shared = {"published_at": published, "state": "resolved"}
+            shared |= {"added_run_id": run_id, "stored_run_id": run_id}
             rows = [{"text": text} | shared | columns for text in texts]
             return sorted(
                 connection.scalars(documents.insert().returning(documents.c.document_id), rows)

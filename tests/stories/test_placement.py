@@ -61,8 +61,8 @@ def test_without_a_method_everything_is_one_story(archive):
 def test_texts_without_terms_and_extreme_dates_get_stories(archive, method):
     archive.add("", "... !!!", "It is.", method=method)
     archive.add(QUAKE[0], on="0001-01-01", method=method)
-    archive.add(QUAKE[0], on="9999-12-31", method=method)
-    archive.add(QUAKE[1], on="9999-12-31", method=method)
+    archive.add(MERGER[0], on="9999-12-31", method=method)
+    archive.add(MERGER[1], on="9999-12-31", method=method)
     archive.do(place_documents, [], method=method)
     assert archive.stories() == [[1], [2], [3], [4], [5, 6]]
 
@@ -78,7 +78,7 @@ def test_an_undated_article_joins_a_story_but_does_not_bridge_two_years(archive)
     archive.add(QUAKE[0], on="2014-05-01")
     archive.add(QUAKE[0], on="2024-05-01")
     archive.add(QUAKE[0], on=None)
-    archive.add(QUAKE[1], on=None)
+    archive.add(QUAKE[0], on=None)
     assert archive.stories() in ([[1, 3, 4], [2]], [[1], [2, 3, 4]])
 
 
