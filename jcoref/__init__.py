@@ -1,1 +1,4 @@
-"""Joint entity and event coreference across news articles, kept in Postgres."""
+"""Joint entity and event coreference across news articles, kept in Postgres.
+
+The Python API is `jcoref.api`.
+"""

@@ -65,3 +65,8 @@ WHERE mention_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 99999
 -- name: forget_vectors
 -- Delete the vectors of these documents.
 DELETE FROM vectors WHERE document_id = ANY(CAST(:document_ids AS bigint[]));
+
+-- name: forget_near_misses
+-- Delete the near misses that start in these documents.
+DELETE FROM near_misses USING unnest(CAST(:document_ids AS bigint[])) AS document_id
+WHERE left_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 999999;

@@ -1,6 +1,8 @@
 -- name: cluster_mates
 -- Every mention in the story-level clusters of these mentions.
-SELECT mention_id, cluster_id FROM memberships
+SELECT mention_id, cluster_id,
+       (SELECT story_id FROM documents WHERE document_id = mention_id / 1000000) AS story_id
+FROM memberships
 WHERE cluster_id = ANY(ARRAY(
     SELECT DISTINCT cluster_id FROM memberships
     WHERE mention_id = ANY(CAST(:mention_ids AS bigint[]))
@@ -42,6 +44,44 @@ WITH ended AS (
     SELECT mention_id, chain_id, since_run_id, :run_id FROM ended WHERE since_run_id <> :run_id
 )
 UPDATE mentions SET retired_run_id = :run_id WHERE mention_id IN (SELECT mention_id FROM ended);
+
+-- name: hand_over
+-- The earliest twin of each leaving mention takes its place: it gets its candidates, the other
+-- twins follow it, and its document's vectors, which were never computed, are asked for again.
+WITH twin AS (
+    SELECT construct.mention_id, construct.other_id AS leaving_id,
+           min(construct.mention_id) OVER (PARTITION BY construct.other_id) AS heir_id
+    FROM documents AS copy
+    JOIN constructs AS construct
+      ON construct.mention_id BETWEEN copy.document_id * 1000000
+                                  AND copy.document_id * 1000000 + 999999
+    JOIN memberships USING (mention_id)
+    WHERE copy.copy_of IN (SELECT id / 1000000 FROM unnest(CAST(:mention_ids AS bigint[])) AS id)
+      AND construct.relation = 'copy'
+      AND construct.other_id IN (SELECT unnest(CAST(:mention_ids AS bigint[])))
+), heir AS (
+    SELECT DISTINCT leaving_id, heir_id FROM twin
+), inherited AS (
+    SELECT heir.heir_id, candidate.right_id AS other_id, candidate.affinity
+    FROM heir JOIN candidates AS candidate ON candidate.left_id = heir.leaving_id
+    UNION ALL
+    SELECT heir.heir_id, candidate.left_id, candidate.affinity
+    FROM heir JOIN candidates AS candidate ON candidate.right_id = heir.leaving_id
+), added AS (
+    INSERT INTO candidates (left_id, right_id, affinity)
+    SELECT least(inherited.heir_id, coalesce(other.heir_id, other_id)),
+           greatest(inherited.heir_id, coalesce(other.heir_id, other_id)), affinity
+    FROM inherited LEFT JOIN heir AS other ON other.leaving_id = inherited.other_id
+    ON CONFLICT DO NOTHING
+), followed AS (
+    UPDATE constructs SET other_id = twin.heir_id
+    FROM twin
+    WHERE constructs.mention_id = twin.mention_id AND relation = 'copy'
+      AND twin.mention_id <> twin.heir_id
+), promoted AS (
+    DELETE FROM constructs WHERE mention_id IN (SELECT heir_id FROM heir) AND relation = 'copy'
+)
+DELETE FROM vectors WHERE document_id IN (SELECT heir_id / 1000000 FROM heir);
 
 -- name: revive
 -- Make retired mentions live again, each in a cluster of its own.

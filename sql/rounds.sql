@@ -83,3 +83,11 @@ JOIN roles AS theirs
   ON (theirs.side, theirs.feature, theirs.cluster_id)
    = (offered.right_side, offered.feature, offered.cluster_id)
 GROUP BY offered.place, offered.feature;
+
+-- name: note_near_misses
+-- Keep the pairs that almost merged, for a person to look at.
+INSERT INTO near_misses (left_id, right_id, score)
+SELECT * FROM unnest(
+    CAST(:left_ids AS bigint[]), CAST(:right_ids AS bigint[]), CAST(:scores AS real[])
+)
+ON CONFLICT (left_id, right_id) DO UPDATE SET score = excluded.score;

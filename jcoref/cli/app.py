@@ -13,11 +13,19 @@ from jcoref.version import VERSION
 
 # The modules of jcoref.cli that have `commands`.
 MODULES = [
+    "run",
+    "audit",
+    "corrections",
+    "removal",
     "database",
+    "feeds",
     "granularity",
     "ingest",
     "score",
     "sql",
+    "listings",
+    "show",
+    "export",
 ]
 
 app = typer.Typer(

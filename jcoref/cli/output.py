@@ -36,6 +36,11 @@ def print_text(text: str = "") -> None:
     print(printable(text))
 
 
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """A number with its noun: 1 story, 1,200 stories."""
+    return f"{count:,} {singular if count == 1 else plural or f'{singular}s'}"
+
+
 def print_rows(
     rows: Iterable[Any], format: str = OutputFormat.TABLE, *, columns: Sequence[str] | None = None
 ) -> None:

@@ -25,12 +25,10 @@ def weakened_merges(
     """
     queries, split = load_queries("replay"), set(split_ids)
     beside = connection.scalars(queries["role_neighbours"], {"mention_ids": list(split)}).all()
-    members = dict(
-        connection.execute(queries["cluster_mates"], {"mention_ids": beside}).tuples().all()
-    )
+    members = connection.scalars(queries["cluster_mates"], {"mention_ids": beside}).all()
     partition = Partition.of_singletons(members)
     leaning, sides = [], []
-    for merge in connection.execute(queries["story_merges"], {"mention_ids": list(members)}).all():
+    for merge in connection.execute(queries["story_merges"], {"mention_ids": members}).all():
         if merge.merge_id > after_merge_id and merge.run_id != run_id and _cited(merge) & split:
             leaning.append(merge)
             sides += [list(partition.members(end)) for end in ends(merge)]

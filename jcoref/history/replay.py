@@ -38,12 +38,15 @@ def take_apart(
 ) -> Loose:
     """In these mentions' clusters, undo the merges that cannot stand and those built on them.
 
-    They cannot stand if they are in `undo`, go against the judgements in force, or join one of
-    the `leaving` mentions to one that stays.
+    They cannot stand if they are in `undo`, go against the judgements in force, or join two
+    stories, or one of the `leaving` mentions and one that stays.
     """
     queries = load_queries("replay")
     members = connection.execute(queries["cluster_mates"], {"mention_ids": list(mention_ids)})
-    pools = dict(members.tuples().all())
+    pools, stories = {}, {}
+    for mention_id, cluster_id, story_id in members.all():
+        pools[mention_id] = cluster_id
+        stories[mention_id] = None if mention_id in leaving else story_id
     judgements = Judgements(connection, pools)
     allowed = Partition.of_singletons(pools, judgements.by_cluster)
     for same in judgements.same:
@@ -55,7 +58,7 @@ def take_apart(
         lapsed = merge.rule == "judgement" and not judgements.hold(merge.evidence)
         if merge.merge_id in undo or lapsed or allowed.forbids(*ends(merge)):
             pass
-        elif len({end in leaving for end in ends(merge)}) == 2:
+        elif stories[merge.left_mention_id] != stories[merge.right_mention_id]:
             loose.severed.append(merge)
         else:
             allowed.join(*ends(merge), merge.rule)
@@ -83,15 +86,20 @@ def retire_mentions(
     mention_ids: Collection[int],
     *,
     undo: Set[int] = frozenset(),
+    also: Collection[int] = (),
 ) -> Loose:
-    """Take mentions out of their clusters. Their rows stay, for the history."""
+    """Take mentions out of their clusters. Their rows stay, for the history.
+
+    The merges in `undo`, and the clusters of the mentions in `also`, are dealt with in one go.
+    """
     queries, leaving = load_queries("replay"), set(mention_ids)
     own = connection.scalars(queries["merges_among"], {"mention_ids": list(leaving)})
     undo = {*undo, *own}
     touched = connection.scalars(queries["merge_ends"], {"merge_ids": list(undo)})
-    loose = take_apart(connection, run_id, {*leaving, *touched}, undo=undo, leaving=leaving)
+    loose = take_apart(connection, run_id, {*leaving, *touched, *also}, undo=undo, leaving=leaving)
     mark_stale(connection, leaving)
     connection.execute(queries["retire"], {"run_id": run_id, "mention_ids": list(leaving)})
+    connection.execute(queries["hand_over"], {"mention_ids": list(leaving)})
     return loose
 
 
@@ -140,7 +148,8 @@ def _settle(connection: Connection, run_id: int, loose: Loose) -> None:
     rows = connection.execute(load_queries("replay")["whereabouts"], {"mention_ids": open_ids})
     by_story = defaultdict(list)
     for row in rows:
-        by_story[row.model_id, row.story_id].append(row.mention_id)
+        if row.model_id is not None:  # Or else the next run resolves the story from the start.
+            by_story[row.model_id, row.story_id].append(row.mention_id)
     for (model_id, _), mention_ids in sorted(by_story.items()):
         rules = stored_rules(connection, model_id)
         pools = {mention_id: loose.pools[mention_id] for mention_id in mention_ids}

@@ -2,7 +2,7 @@
 
 import datetime
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run, start_run
 from jcoref.errors import JcorefError, UsageError
 from jcoref.ingest.records import ReadOptions
+from jcoref.ingest.sources import Paths, check_paths
 from jcoref.progress import Progress, silent
 from jcoref.resolve.model import Model, load_model, register_model
 
@@ -43,7 +44,7 @@ class RunSummary:
 
 def run(
     database: Database,
-    paths: Iterable[str | Path] = (),
+    paths: Paths = (),
     *,
     options: ReadOptions | None = None,
     model: str | Path = "default",
@@ -51,12 +52,13 @@ def run(
     progress: Progress = silent,
 ) -> RunSummary:
     """Ingest the paths, or with none fetch the feeds, and then resolve all that waits."""
-    paths, loaded, started = list(paths), load_model(model), time.monotonic()
-    with start_run(database, "run", arguments={"paths": list(map(str, paths))}) as this:
-        if paths:
+    started, loaded, options = time.monotonic(), load_model(model), options or ReadOptions()
+    names = check_paths(paths, options)
+    with start_run(database, "run", arguments={"paths": names}) as this:
+        if names:
             from jcoref.jobs.ingest import ingest_paths
 
-            ingest_paths(this, paths, options=options or ReadOptions(), progress=progress)
+            ingest_paths(this, names, options=options, progress=progress)
         else:
             from jcoref.jobs.feeds import fetch_feeds
 

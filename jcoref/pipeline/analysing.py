@@ -1,9 +1,10 @@
 """Getting a wave's documents analysed by the workers, and storing what they find."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import pickle
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -11,7 +12,9 @@ from jcoref.analysis.records import Analysis, GivenMention
 from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run
 from jcoref.history.replay import decide_again, retire_mentions
+from jcoref.lexicon.granularity import Granularity
 from jcoref.pipeline import workers
+from jcoref.pipeline.batching import in_batches
 from jcoref.pipeline.carrying import carried_ids, copied_part, renumbered, with_copied_part
 from jcoref.pipeline.workers import Failure, Text
 from jcoref.progress import Progress
@@ -21,12 +24,12 @@ from jcoref.resolve.stored import forget, load_analyses, store_analyses
 CHARACTERS_PER_TASK = 20_000
 CHARACTERS_IN_FLIGHT = 5_000_000
 
-T = TypeVar("T")
-
 
 def analyse_admitted(run: Run, model: Model, worker_count: int, progress: Progress) -> None:
     """Take every document from `admitted` to `analysed`: originals first, then their copies."""
     queries, done = load_queries("waves"), 0
+    with run.begin() as connection:
+        task = partial(workers.analyse, model, pickle.dumps(Granularity.stored(connection)))
     while True:
         with run.begin() as connection:
             total = done + connection.execute(queries["count_admitted"]).scalar_one()
@@ -41,24 +44,11 @@ def analyse_admitted(run: Run, model: Model, worker_count: int, progress: Progre
             if row.original_id is not None
         }
         texts = [_text(row, copied.get(row.document_id)) for row in rows]
-        for results in _analysed(model, texts, worker_count):
+        for results in _analysed(task, texts, worker_count):
             with run.begin() as connection:
                 _store(connection, run, results, copied)
             done += len(results)
             progress("Analysing articles", done, total)
-
-
-def in_batches(items: Iterable[T], weigh: Callable[[T], int], limit: float) -> list[list[T]]:
-    """Cut items, in their order, into batches that each just reach a weight."""
-    batches: list[list[T]] = []
-    weight = limit
-    for item in items:
-        if weight >= limit:
-            batches.append([])
-            weight = 0
-        batches[-1].append(item)
-        weight += weigh(item)
-    return batches
 
 
 def _text(row: Any, copied: Analysis | None) -> Text:
@@ -68,10 +58,9 @@ def _text(row: Any, copied: Analysis | None) -> Text:
 
 
 def _analysed(
-    model: Model, texts: Sequence[Text], worker_count: int
+    task: Callable[[list[Text]], list[Analysis | Failure]], texts: Sequence[Text], worker_count: int
 ) -> Iterator[list[Analysis | Failure]]:
     """The results in the order of the texts. After a worker dies, find out which text killed it."""
-    task = partial(workers.analyse, model)
     batches = in_batches(texts, lambda text: len(text.text), CHARACTERS_PER_TASK)
     while batches:
         try:

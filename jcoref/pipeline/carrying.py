@@ -10,7 +10,7 @@ from jcoref.analysis.records import MENTIONS_PER_DOCUMENT, Analysis, Argument, C
 
 
 def sentence_shifts(old_text: str, mentions: Iterable[Any], new_text: str) -> dict[int, int]:
-    """For each of the mentions' sentences that the new text has too, by its start: how far it moved.
+    """How far each of the mentions' sentences moved, by its start, if the new text has it.
 
     No stretch of the new text is given to two sentences.
     """

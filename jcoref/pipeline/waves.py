@@ -8,25 +8,26 @@ from sqlalchemy import Connection
 from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run
 from jcoref.errors import JcorefError
+from jcoref.history.regrouping import MOVED_DOCUMENTS_PAIRED
 from jcoref.history.replay import decide_again, retire_mentions, take_apart
 from jcoref.pipeline import workers
-from jcoref.pipeline.analysing import analyse_admitted, in_batches
+from jcoref.pipeline.analysing import analyse_admitted
+from jcoref.pipeline.batching import in_batches
 from jcoref.progress import Progress, silent
 from jcoref.resolve.model import Model, Rules, register_model
 from jcoref.resolve.publish import mark_stale, publish
 from jcoref.resolve.stored import live_mentions
+from jcoref.stories.dormancy import dormant_story_ids
 from jcoref.stories.placement import place_documents
 
 DOCUMENTS_PER_WAVE = 1000
 CHARACTERS_PER_BATCH = 200_000
-# When two stories turn out to be one, this many of the latest that moved are compared anew.
-MOVED_DOCUMENTS_PAIRED = 100
 
 
 def resolve_waiting(
     run: Run, model: Model, *, worker_count: int | None = None, progress: Progress = silent
 ) -> None:
-    """Resolve every document that waits. An interrupted wave is finished before a new one starts."""
+    """Resolve every document that waits. An interrupted wave is finished first."""
     worker_count = workers.worker_count(worker_count)
     try:
         while rules := prepare_wave(run, model, worker_count=worker_count, progress=progress):
@@ -123,4 +124,6 @@ def _publish_wave(run: Run, model: Model) -> None:
     with run.begin() as connection:
         publish(connection, run.run_id, new_links="anywhere" if model.settings.links else "nowhere")
         run.counts["resolved"] += connection.execute(queries["finish"]).rowcount
+        dormant = {"story_ids": dormant_story_ids(connection)}
+        connection.execute(load_queries("removal")["drop_vectors"], dormant)
         connection.execute(queries["gather_statistics"])

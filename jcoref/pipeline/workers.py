@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import pickle
 import signal
 import threading
 import time
@@ -48,7 +49,7 @@ def worker_count(asked: int | None) -> int:
 
 
 def pool(workers: int, *, fresh: bool = False) -> Executor:
-    """Processes of one thread each. They stay for a while, so a next run finds its models loaded."""
+    """Processes of one thread each. They stay a while, so that a next run finds them ready."""
     import loky
 
     return loky.get_reusable_executor(
@@ -63,12 +64,15 @@ def pool(workers: int, *, fresh: bool = False) -> Executor:
 
 def load_models(model: Model) -> None:
     """Have a worker ready by the time its first documents come."""
-    _analyser(model.folder, model.fingerprint, model.settings)
+    _analyser(model.folder, model.fingerprint, model.settings, None)
 
 
-def analyse(model: Model, texts: Sequence[Text]) -> list[Analysis | Failure]:
-    """Analyse documents. One that raises an error does not take the others with it."""
-    analyser = _analyser(model.folder, model.fingerprint, model.settings)
+def analyse(model: Model, granularity: bytes, texts: Sequence[Text]) -> list[Analysis | Failure]:
+    """Analyse documents. One that raises an error does not take the others with it.
+
+    `granularity` comes pickled from the run's own process, so that it is only unpacked once.
+    """
+    analyser = _analyser(model.folder, model.fingerprint, model.settings, granularity)
     results: list[Analysis | Failure] = []
     for document_id, text, published, given, skip in texts:
         try:
@@ -89,12 +93,15 @@ def settle(run: Run, model: Model, rules: Rules, story_ids: Sequence[int]) -> No
 
 
 @lru_cache(maxsize=1)
-def _analyser(folder: Path, fingerprint: str, settings: Settings) -> "Analyser":
+def _analyser(
+    folder: Path, fingerprint: str, settings: Settings, granularity: bytes | None
+) -> "Analyser":
     from jcoref.analysis.analyser import Analyser
     from jcoref.resolve.settling import load_encoder
 
     encoder = load_encoder(folder, fingerprint) if settings.encoder else None
-    return Analyser(encoder=encoder, mentions=settings.mentions)
+    classes = pickle.loads(granularity) if granularity else None
+    return Analyser(encoder=encoder, mentions=settings.mentions, granularity=classes)
 
 
 def _follow_parent() -> None:

@@ -60,10 +60,11 @@ def load_graph(
         rows = select("candidates_from", loaded)
         links, inside = places(rows)
         links, affinities = links[inside], np.array([row.affinity for row in rows])[inside]
-    if pools is not None:
-        pool = np.array([pools[mention_id] for mention_id in loaded], dtype=np.int64)
-        pooled = pool[links[:, 0]] == pool[links[:, 1]]
-        links, affinities = links[pooled], affinities[pooled]
+    # A candidate outlives its document's stay in a story, so that a move can be undone.
+    groups = [(one.story_id, (pools or {}).get(one.mention_id, 0)) for one in mentions]
+    group = np.array(groups, dtype=np.int64).reshape(-1, 2)
+    together = (group[links[:, 0]] == group[links[:, 1]]).all(axis=1)
+    links, affinities = links[together], affinities[together]
     arguments, inside = places(select("arguments_of", loaded))
     fresh = np.isin(ids, list(mention_ids))[links].any(axis=1)
     return Graph(mentions, ids, links, affinities, fresh, arguments[inside])

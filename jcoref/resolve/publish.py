@@ -127,7 +127,7 @@ def _join(
     links = sorted([*old_links, *judged, *new_links], key=lambda link: not _is_judged(link))
     places = _places(connection, links)
     pieces = changed | set(places.values())
-    pieces.update(connection.execute(queries["pieces"], wanted).tuples())
+    pieces.update(connection.execute(queries["pieces"], wanted))
 
     whole = {chain_id for _, chain_id in pieces if chain_id is not None} - broken
     marks: dict[int, Marks] = defaultdict(dict)

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from sqlalchemy import Connection
 
+from jcoref.db.queries import load_queries
 from jcoref.resolve.graph import Graph, load_graph
 from jcoref.resolve.marks import automatic_marks
 from jcoref.resolve.merge_log import record_merges
@@ -23,6 +24,7 @@ Observer: TypeAlias = Callable[[Pairs], None]
 # round does follows from the database alone, and an interrupted run can go on where it stopped.
 _BARS = np.array([MERGE_BAR, 0.6, 0.7, 0.8, 0.9])
 _TIE = 0.03
+_NEAR_MISS = 0.4
 
 
 def run_rounds(
@@ -60,6 +62,7 @@ def run_rounds(
                 link = pairs.strongest_link(row)
                 partition.join(*link, "score", round=number, **pairs.evidence(row))
             if not record_merges(connection, run_id, partition.merges[made:]):
+                _note_near_misses(connection, pairs)
                 break
         pairs.absorb(partition.merges[made:])
     return len(partition.merges)
@@ -104,6 +107,20 @@ def _chosen(pairs: Pairs, partition: Partition) -> Iterator[int]:
         taken[hub].append(spoke)
         taken[spoke].append(hub)
         yield row
+
+
+def _note_near_misses(connection: Connection, pairs: Pairs) -> None:
+    sizes = pairs.sizes[pairs.left] + pairs.sizes[pairs.right]
+    rows = np.flatnonzero((pairs.scores > _NEAR_MISS) & (pairs.scores <= MERGE_BAR) & (sizes > 2))
+    links = [pairs.strongest_link(row) for row in rows]
+    connection.execute(
+        load_queries("rounds")["note_near_misses"],
+        {
+            "left_ids": [left_id for left_id, _ in links],
+            "right_ids": [right_id for _, right_id in links],
+            "scores": pairs.scores[rows].tolist(),
+        },
+    )
 
 
 def _close(graph: Graph, partition: Partition, rules: Rules) -> None:

@@ -21,7 +21,7 @@ def load_partition(
     With `pools`, only mentions that it maps to the same value can merge.
     """
     wanted = {"document_ids": [analysis.document_id for analysis in analyses]}
-    clusters = dict(connection.execute(load_queries("analyses")["clusters"], wanted).tuples().all())
+    clusters = dict(connection.execute(load_queries("analyses")["clusters"], wanted).all())
     mentions = (mention for analysis in analyses for mention in analysis.mentions)
     marks = automatic_marks(connection, clusters, mentions)
     if pools is not None:

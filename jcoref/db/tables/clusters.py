@@ -84,6 +84,15 @@ merges = Table(
     ),
 )
 
+# Pairs of clusters that fell just short of the bar, each by its strongest link, for `review`.
+near_misses = Table(
+    "near_misses",
+    metadata,
+    Column("left_id", BigInteger, primary_key=True),
+    Column("right_id", BigInteger, primary_key=True),
+    Column("score", REAL, nullable=False),
+)
+
 changes = Table(
     "changes",
     metadata,

@@ -1,0 +1,46 @@
+"""Taking documents out: a retraction, and the pruning of old stories."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection
+
+from jcoref.db.queries import load_queries
+from jcoref.history.replay import decide_again, retire_mentions
+from jcoref.ingest.withdrawal import withdraw
+from jcoref.resolve.publish import mark_stale, publish
+from jcoref.resolve.stored import forget, live_mentions
+from jcoref.stories.assignments import unassign
+
+_PARTS = ("candidates", "arguments", "constructs", "vectors", "near_misses")
+
+
+def retract_document(
+    connection: Connection, run_id: int, document_id: int, *, purge: bool
+) -> list[int]:
+    """Remove a document's mentions and decide again what rested on them. Returns its copies."""
+    loose = retire_mentions(connection, run_id, live_mentions(connection, [document_id]))
+    copy_ids = withdraw(connection, run_id, document_id, purge=purge)
+    unassign(connection, run_id, [document_id])
+    if purge:
+        forget(connection, [document_id], *_PARTS)
+        connection.execute(load_queries("removal")["purge_mentions"], {"document_id": document_id})
+    mark_stale(connection, live_mentions(connection, copy_ids))  # Their sources count anew.
+    decide_again(connection, run_id, loose)
+    publish(connection, run_id, new_links="within_chains")
+    return copy_ids
+
+
+def delete_stories(connection: Connection, run_id: int, story_ids: Collection[int]) -> None:
+    """Delete whole stories with their history. Their entities in other stories stay linked."""
+    queries = load_queries("removal")
+    wanted = {"story_ids": list(story_ids)}
+    document_ids = connection.scalars(load_queries("corrections")["story_documents"], wanted).all()
+    mention_ids = live_mentions(connection, document_ids)
+    mark_stale(connection, mention_ids)
+    connection.execute(
+        load_queries("replay")["retire"], {"run_id": run_id, "mention_ids": mention_ids}
+    )
+    publish(connection, run_id, new_links="within_chains")
+    forget(connection, document_ids, *_PARTS)
+    for step in ("delete_history", "delete_documents"):
+        connection.execute(queries[step], {"run_id": run_id, "document_ids": document_ids})

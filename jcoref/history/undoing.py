@@ -1,0 +1,76 @@
+"""Rolling back a whole run."""
+
+from typing import Any
+
+from sqlalchemy import Connection
+
+from jcoref.db.queries import load_queries
+from jcoref.errors import JcorefError
+from jcoref.history.judging import record_judgement, retire_judgements
+from jcoref.history.replay import decide_again, make_again, retire_mentions, take_apart
+from jcoref.resolve.merge_log import ends, undo_merges
+from jcoref.resolve.publish import mark_stale, publish
+from jcoref.resolve.stored import live_mentions
+from jcoref.stories.assignments import unassign, undo_assignments
+
+
+def undo_run(connection: Connection, run_id: int, target: Any) -> None:
+    """Take away what a run added, and bring back what it took away."""
+    queries, ids = load_queries("corrections"), {"run_id": run_id, "target_id": target.run_id}
+    if target.undone_by_run_id is not None:
+        raise JcorefError(f"Run {target.run_id} was rolled back by run {target.undone_by_run_id}.")
+    if target.command in ("prune", "db restore") or target.arguments.get("purge"):
+        raise JcorefError(
+            f"Run {target.run_id} ({target.command}) cannot be rolled back. "
+            "`jcoref db restore` brings back a backup from before it."
+        )
+    latest = connection.execute(queries["mark_undone"], ids).scalar_one()
+
+    # Documents: back into their former stories, or held.
+    reinstated = connection.scalars(queries["reinstate"], ids).all()
+    moved = undo_assignments(connection, run_id, target.run_id)
+    unassign(connection, run_id, connection.scalars(queries["hold"], ids).all())
+    released = connection.scalars(queries["release"], ids).all()
+    # What the run added goes.
+    made = connection.execute(queries["merges_made"], ids).all()
+    links = [merge for merge in made if merge.level == "link"]
+    undo_merges(connection, run_id, [merge.merge_id for merge in links])
+    shaken = retire_judgements(connection, run_id, connection.scalars(queries["judged"], ids).all())
+    shaken += live_mentions(connection, moved)
+    mark_stale(connection, [*shaken, *(end for merge in links for end in ends(merge))])
+    loose = retire_mentions(
+        connection,
+        run_id,
+        connection.scalars(queries["mentions_added"], ids).all(),
+        undo={merge.merge_id for merge in made if merge.level == "story"},
+        also=shaken,
+    )
+    # What it took away comes back.
+    revived = connection.scalars(queries["mentions_retired"], ids).all()
+    connection.execute(load_queries("replay")["revive"], {"run_id": run_id, "mention_ids": revived})
+    mark_stale(connection, revived)
+    affected = []
+    for old in connection.execute(queries["judgements_retired"], ids).all():
+        sides = old.left_mention_ids, old.right_mention_ids
+        affected += record_judgement(connection, run_id, old.verdict, sides, merge_id=old.merge_id)
+    undone = connection.execute(queries["merges_undone"], ids).all()
+    make_again(connection, run_id, [merge for merge in undone if merge.level == "story"])
+    connection.execute(queries["restore_models"], ids)
+    if released:
+        from jcoref.stories.placement import place_documents
+
+        place_documents(connection, run_id, released)  # They have their stories, but no terms.
+
+    if reinstated:
+        from jcoref.ingest.copies import find_copies
+
+        copy_ids = find_copies(connection, [], reinstated)
+        mark_stale(connection, live_mentions(connection, copy_ids))
+
+    decide_again(connection, run_id, loose)
+    decide_again(connection, run_id, take_apart(connection, run_id, affected))
+    restored = [merge for merge in undone if merge.level == "link"]
+    publish(
+        connection, run_id, new_links="nowhere" if latest else "within_chains", restored=restored
+    )
+    connection.execute(queries["close_wave"])

@@ -1,0 +1,145 @@
+-- name: changes
+-- What a run did to each cluster, the largest first.
+SELECT change.cluster_id, change.change,
+       CASE WHEN event_id IS NOT NULL THEN 'event' WHEN entity_id IS NOT NULL THEN 'entity' END
+           AS kind,
+       coalesce(event.label, entity.label) AS label,
+       coalesce(event.mention_count, entity.mention_count) AS mention_count
+FROM changes AS change
+LEFT JOIN event_summaries AS event ON event.event_id = change.cluster_id
+LEFT JOIN entity_summaries AS entity ON entity.entity_id = change.cluster_id
+WHERE change.run_id = :run_id
+ORDER BY mention_count DESC NULLS LAST, change.cluster_id, change.change_id;
+
+-- name: account
+-- What else it did.
+SELECT ARRAY(SELECT merge_id FROM merges WHERE undone_by_run_id = :run_id AND run_id <> :run_id
+             ORDER BY 1) AS undone_merge_ids,
+       (SELECT count(*) FROM merges WHERE run_id = :run_id AND undone_by_run_id IS NULL)
+           AS merges_made,
+       ARRAY(SELECT judgement_id FROM judgements WHERE retired_by_run_id = :run_id ORDER BY 1)
+           AS retired_judgement_ids,
+       ARRAY(SELECT document_id FROM documents
+             WHERE state <> 'resolved' AND state_reason = 'Held by run ' || CAST(:run_id AS text)
+             ORDER BY 1) AS held_document_ids;
+
+-- name: mark_undone
+-- Mark a run as rolled back, and say whether no run since has changed a cluster.
+UPDATE runs SET undone_by_run_id = :run_id WHERE run_id = :target_id
+RETURNING NOT EXISTS (SELECT FROM changes WHERE run_id > :target_id);
+
+-- name: hold
+-- Set aside the documents that a run stored, gave mentions or first gave a story. List those of
+-- them that keep no mention, and so no story.
+WITH held AS (
+    UPDATE documents SET state = 'held', state_reason = 'Held by run ' || CAST(:run_id AS text)
+    WHERE state NOT IN ('foreign', 'failed', 'retracted') AND (
+        added_run_id = :target_id
+        OR document_id IN (
+            SELECT document_id FROM mentions
+            WHERE added_run_id = :target_id AND retired_run_id IS NULL
+        )
+        OR (story_id IS NULL AND state NOT IN ('new', 'held'))
+    )
+    RETURNING document_id, added_run_id, story_id
+)
+SELECT document_id FROM held
+WHERE added_run_id = :target_id OR story_id IS NULL;
+
+-- name: mentions_added
+-- The live mentions that a run added, and those of the documents that it has lost their story.
+SELECT mention.mention_id
+FROM documents AS document JOIN mentions AS mention USING (document_id)
+WHERE document.state <> 'resolved' AND mention.retired_run_id IS NULL
+  AND (mention.added_run_id = :target_id OR document.story_id IS NULL);
+
+-- name: reinstate
+-- A document that a run retracted, and whose text is still here, is as if that run had held it.
+UPDATE documents
+SET state = 'held', state_reason = 'Held by run ' || CAST(:target_id AS text),
+    retracted_run_id = NULL
+WHERE state <> 'resolved' AND state = 'retracted' AND retracted_run_id = :target_id AND text <> ''
+RETURNING document_id;
+
+-- name: release
+-- Take up again the documents that a rollback held. List those that need no new analysis.
+WITH released AS (
+    UPDATE documents
+    SET state = CASE WHEN analysed_version = version AND story_id IS NOT NULL
+                     THEN 'resolved' ELSE 'new' END,
+        state_reason = NULL
+    WHERE state <> 'resolved' AND state = 'held'
+      AND state_reason = 'Held by run ' || CAST(:target_id AS text)
+    RETURNING document_id, state
+)
+SELECT document_id FROM released WHERE state = 'resolved';
+
+-- name: mentions_retired
+-- The mentions that a run retired, where their sentences are still in the document.
+SELECT mention.mention_id
+FROM mentions AS mention JOIN documents AS document USING (document_id)
+WHERE mention.retired_run_id = :target_id AND mention.sentence_end > 0
+  AND document.state IN ('resolved', 'held') AND document.story_id IS NOT NULL
+  AND document.analysed_version = document.version;
+
+-- name: merges_made
+-- A run's merges that still stand.
+SELECT merge_id, level, left_mention_id, right_mention_id FROM merges
+WHERE run_id = :target_id AND undone_by_run_id IS NULL;
+
+-- name: merges_undone
+-- The merges of earlier runs that a run undid.
+SELECT * FROM merges WHERE undone_by_run_id = :target_id AND run_id <> :target_id ORDER BY merge_id;
+
+-- name: judged
+-- A run's judgements.
+SELECT judgement_id FROM judgements WHERE run_id = :target_id;
+
+-- name: judgements_retired
+-- The judgements of earlier runs that a run retired.
+SELECT verdict, left_mention_ids, right_mention_ids, merge_id FROM judgement_history
+WHERE retired_by_run_id = :target_id AND run_id <> :target_id
+ORDER BY judgement_id;
+
+-- name: restore_models
+-- A story whose merges by another model have come back is that model's again.
+UPDATE stories SET model_id = merge.model_id
+FROM merges AS merge
+JOIN documents AS document ON document.document_id = merge.left_mention_id / 1000000
+WHERE merge.run_id = :run_id AND merge.model_id IS NOT NULL
+  AND stories.story_id = document.story_id AND stories.model_id IS DISTINCT FROM merge.model_id;
+
+-- name: close_wave
+-- What is left of a wave that was rolled back before its end waits for the next run.
+UPDATE documents SET state = 'new'
+WHERE state <> 'resolved' AND state IN ('admitted', 'analysed', 'paired', 'settled');
+
+-- name: families
+-- These documents with their originals and copies, the latest last, where they have a story.
+WITH original AS (
+    SELECT coalesce(copy_of, document_id) AS document_id FROM documents
+    WHERE document_id = ANY(CAST(:document_ids AS bigint[]))
+)
+SELECT document_id, state, story_id, model_id
+FROM documents JOIN stories USING (story_id)
+WHERE document_id = ANY(ARRAY(SELECT document_id FROM original))
+   OR copy_of = ANY(ARRAY(SELECT document_id FROM original))
+ORDER BY published_at NULLS FIRST, document_id;
+
+-- name: story_model
+-- A story keeps its model, and a new one gets its documents', if all of them agree. Give that model.
+WITH agreed AS (
+    UPDATE stories SET model_id = (
+        SELECT CASE WHEN count(DISTINCT id) = 1 AND count(id) = count(*) THEN min(id) END
+        FROM unnest(
+            CAST(:model_ids AS bigint[]) || CASE WHEN NOT :new THEN ARRAY[stories.model_id] END
+        ) AS id
+    )
+    WHERE story_id = :story_id
+    RETURNING model_id
+)
+SELECT model_id, name, fingerprint, settings FROM agreed JOIN models USING (model_id);
+
+-- name: story_documents
+-- The documents of some stories.
+SELECT document_id FROM documents WHERE story_id = ANY(CAST(:story_ids AS bigint[]));

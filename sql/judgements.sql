@@ -1,0 +1,77 @@
+-- name: add
+-- A new judgement, whose mentions follow.
+INSERT INTO judgements (verdict, run_id, merge_id) VALUES (:verdict, :run_id, :merge_id)
+RETURNING judgement_id;
+
+-- name: retire
+-- End judgements, and list the mentions of those that said "same".
+WITH retired AS (
+    UPDATE judgements SET retired_by_run_id = :run_id
+    WHERE judgement_id = ANY(CAST(:judgement_ids AS bigint[])) AND retired_by_run_id IS NULL
+    RETURNING judgement_id, verdict
+)
+SELECT mention_id FROM retired JOIN judged_mentions USING (judgement_id) WHERE verdict = 'same';
+
+-- name: in_the_way
+-- The judgements that keep apart the two chains which this one joins.
+WITH joined AS (
+    SELECT coalesce(chain_id, cluster_id) AS chain_id
+    FROM judged_mentions JOIN memberships USING (mention_id)
+    WHERE judgement_id = :judgement_id
+)
+SELECT judgement_id
+FROM judgements
+JOIN judged_mentions USING (judgement_id)
+JOIN memberships USING (mention_id)
+WHERE verdict = 'different' AND retired_by_run_id IS NULL
+  AND coalesce(chain_id, cluster_id) IN (SELECT chain_id FROM joined)
+GROUP BY judgement_id
+HAVING count(DISTINCT side) = 2;
+
+-- name: on_both_sides
+-- A mention of each story-level cluster that this judgement cuts through, or that one which says
+-- "same" could tie to both of its sides.
+SELECT min(mention_id)
+FROM judged_mentions JOIN memberships USING (mention_id)
+WHERE judgement_id = :judgement_id
+GROUP BY cluster_id
+HAVING count(DISTINCT side) = 2
+UNION
+SELECT mention_id
+FROM judgements JOIN judged_mentions USING (judgement_id) JOIN memberships USING (mention_id)
+WHERE verdict = 'same' AND retired_by_run_id IS NULL AND chain_id IN (
+    SELECT chain_id FROM judged_mentions JOIN memberships USING (mention_id)
+    WHERE judgement_id = :judgement_id
+);
+
+-- name: one_in_each_chain
+-- A mention of this judgement in each chain that it touches.
+SELECT min(mention_id)
+FROM judged_mentions JOIN memberships USING (mention_id)
+WHERE judgement_id = :judgement_id
+GROUP BY chain_id;
+
+-- name: mentions_judged_same
+-- The mentions of the judgements in force that say "same".
+SELECT mention_id FROM judgements JOIN judged_mentions USING (judgement_id)
+WHERE verdict = 'same' AND retired_by_run_id IS NULL;
+
+-- name: members
+-- The mentions in this one's story-level cluster, or in its whole chain.
+SELECT member.mention_id
+FROM memberships AS own JOIN memberships AS member USING (cluster_id)
+WHERE own.mention_id = :mention_id AND NOT :linked
+UNION ALL
+SELECT member.mention_id
+FROM memberships AS own JOIN memberships AS member USING (chain_id)
+WHERE own.mention_id = :mention_id AND :linked;
+
+-- name: merges_before
+-- The merges of these mentions that stood when a later one was made.
+SELECT left_mention_id, right_mention_id, level FROM merges
+WHERE left_mention_id = ANY(CAST(:mention_ids AS bigint[])) AND merge_id < :merge_id
+  AND (undone_by_run_id IS NULL OR (undone_by_run_id > :run_id AND level = 'story' AND EXISTS (
+      SELECT FROM memberships AS one JOIN memberships AS other USING (cluster_id)
+      WHERE one.mention_id = left_mention_id AND other.mention_id = right_mention_id
+  )))
+ORDER BY merge_id;
