@@ -65,7 +65,7 @@ def write_backup(connection: Connection, file: IO[bytes], progress: Progress) ->
                     member.write(chunk)
             rows[table] = cursor.rowcount
             progress("Tables saved", len(rows), len(columns))
-        sequences = {name: last for name, last in connection.execute(_QUERIES["sequences"])}
+        sequences = {row[0]: row[1] for row in connection.execute(_QUERIES["sequences"])}
         now = datetime.now(UTC).isoformat(timespec="seconds")
         manifest = Manifest(VERSION, known_revisions()[-1], now, columns, rows, sequences)
         archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))

@@ -38,7 +38,7 @@ def backup(
         raise JcorefError(f"{path} exists. Choose another name, or overwrite it with --replace.")
     handle, partial = tempfile.mkstemp(prefix=f".{path.name}.", suffix=".partial", dir=path.parent)
     try:
-        with open(handle, "wb") as output, database.begin() as guard:
+        with os.fdopen(handle, "wb") as output, database.begin() as guard:
             guard.execute(load_queries("backup")["keep_schema_still"])
             with database.read() as connection:
                 manifest = write_backup(connection, output, progress)

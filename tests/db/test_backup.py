@@ -3,11 +3,11 @@ import stat
 from zipfile import ZipFile
 
 import pytest
-from jcoref.jobs.ingest import ingest
 
 from jcoref.db.backup import MANIFEST
 from jcoref.db.runs import start_run
 from jcoref.db.tables import metadata
+from jcoref.jobs.ingest import ingest
 
 
 def contents(database, query):

@@ -17,7 +17,7 @@ from jcoref.errors import JcorefError
 
 @pytest.fixture(scope="module")
 def first_use(tmp_path_factory):
-    """Three commands at once, in a long and awkward path under a folder that is closed to others."""
+    """Three commands at once, in a long and awkward path under a folder closed to others."""
     closed = tmp_path_factory.mktemp("closed")
     closed.chmod(0o700)
     home = closed / ("a folder, 100% née " + "x" * 120) / "jcoref"

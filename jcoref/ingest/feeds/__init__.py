@@ -1,0 +1,1 @@
+"""Fetching feeds and their pages: politely, within limits, and only from where is safe."""
