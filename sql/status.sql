@@ -23,3 +23,15 @@ SELECT state, count(*) FROM documents GROUP BY state;
 SELECT (SELECT count(DISTINCT story_id) FROM documents) AS stories,
        (SELECT CAST(sum(pg_total_relation_size(oid)) AS bigint) FROM pg_class
         WHERE relnamespace = CAST('jcoref' AS regnamespace) AND relkind = 'r') AS size_bytes;
+
+-- name: feeds
+-- How many feeds there are, and how long it is since any of them answered.
+SELECT count(*) AS feeds, now() - coalesce(max(last_success_at), min(added_at)) AS silence
+FROM feeds;
+
+-- name: failing_feeds
+-- The feeds whose last fetch failed, the longest failing first.
+SELECT feed_id, url, failures, last_success_at, last_error
+FROM feed_health
+WHERE health = 'failing'
+ORDER BY failures DESC, feed_id;

@@ -5,7 +5,7 @@ SELECT document.document_id, document.story_id, document.published_at,
        coalesce(document.copy_of, document.document_id) AS family_id,
        coalesce(
            original.story_id,
-           (SELECT min(copy.story_id) FROM documents AS copy
+           (SELECT (array_agg(copy.story_id ORDER BY copy.story_id))[1] FROM documents AS copy
             WHERE copy.copy_of = coalesce(document.copy_of, document.document_id))
        ) AS family_story_id
 FROM documents AS document

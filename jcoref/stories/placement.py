@@ -20,6 +20,7 @@ Method: TypeAlias = Literal["nearest", "em", "none"]
 MATCHES_PER_DOCUMENT = 12
 STORIES_PER_DOCUMENT = 3
 MEMBERS_EACH_WAY = 12
+MEMBERS_PER_WAVE = 6000  # A wave that touches very many stories takes fewer of each.
 SAMPLE_SIZE = 500  # The documents from which the archive's own common terms are learnt.
 
 
@@ -112,6 +113,7 @@ def _members_nearby(connection: Connection, seekers: Sequence[Profile]) -> list[
     moments = {
         (story_id, seeker.day) for seeker in seekers for story_id in best_match[seeker.document_id]
     }
-    sample = index.members_around(connection, moments, each_way=MEMBERS_EACH_WAY)
+    each_way = min(MEMBERS_EACH_WAY, MEMBERS_PER_WAVE // (2 * len(moments) + 1) + 1)
+    sample = index.members_around(connection, moments, each_way=each_way)
     sample.update(*(matches.values() for matches in best_match.values()))
     return index.load_profiles(connection, sample)
