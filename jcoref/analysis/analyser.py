@@ -20,7 +20,6 @@ from jcoref.analysis.roles import find_arguments
 from jcoref.analysis.sentences import read_sentences
 from jcoref.analysis.syntax import Sentence
 from jcoref.lexicon.granularity import Granularity
-from jcoref.lexicon.words import load_lexicon
 
 if TYPE_CHECKING:
     from jcoref.analysis.encoder import Encoder, Reading
@@ -42,7 +41,6 @@ class Analyser:
         self._encoder = encoder
         self._typed = mentions == "typed"
         self._granularity = granularity or Granularity.shipped()
-        self._lexicon = load_lexicon()
         self._parser = load_parser()
 
     def analyse(
@@ -66,7 +64,7 @@ class Analyser:
         if given is None:
             eventhood = self._eventhood(sentences, reading)
             for sentence in sentences:
-                Finder(sentence, eventhood, self._lexicon).find()
+                Finder(sentence, eventhood).find()
         analysis = Analysis(document_id=document_id, text=text, published=published)
         for sentence in sentences:
             self._add_sentence(analysis, sentence, is_given=given is not None)
@@ -80,10 +78,10 @@ class Analyser:
         if not self._typed:
             return Eventhood()
         if reading is None:
-            return LexicalEventhood(self._lexicon)
+            return LexicalEventhood()
         starts = [word.start for sentence in sentences for word in sentence.words]
         probabilities = reading.tags(starts)[:, 1].tolist()
-        return TaggedEventhood(self._lexicon, dict(zip(starts, probabilities, strict=True)))
+        return TaggedEventhood(dict(zip(starts, probabilities, strict=True)))
 
     def _add_sentence(self, analysis: Analysis, sentence: Sentence, *, is_given: bool) -> None:
         sentence.spans.sort(key=lambda span: (span.start, -span.end, span.head.start))
@@ -91,7 +89,7 @@ class Analyser:
         mentions = []
         for mention_id, span in enumerate(sentence.spans, first_id):
             span.mention_id = mention_id
-            mention = describe(span, sentence, analysis.text, self._lexicon)
+            mention = describe(span, sentence, analysis.text)
             span.slot = mention.slot
             mention.given = is_given
             mention.granularity = self._granularity.of_mention(

@@ -1,8 +1,9 @@
-"""Lines that belong to the page around an article, not to the article."""
+"""Text that belongs to the page around an article, not to the article."""
 
 import re
+from collections.abc import Iterator
 
-LONGEST = 300
+LONGEST = 400
 
 # What the whole line may be.
 FURNITURE = re.compile(
@@ -13,8 +14,9 @@ FURNITURE = re.compile(
       | (?:read|see|learn|show)\ (?:more|less|next|also) | (?:hide|toggle|show|close)\ caption
       | (?:(?:share|tweet|e-?mail|print|facebook|twitter|linkedin|whatsapp|pinterest|reddit|close
              |comment|connect|more)\W*+)+
-      | (?:https?://|www\.)\S+ | \S+@\S+
+      | (?:https?://|www\.)\S+ | [^\s@]*@\S+ | (?:slideshow|gallery)\W+\d+\ \w+ |
     )\W*
+    | \([^()]*(?:photo|illustration|image|screenshot|[^\W\d]/[^\W\d])[^()]*\)
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -22,33 +24,50 @@ FURNITURE = re.compile(
 PROMPT = re.compile(
     r"""
     \W*+(?:
-        (?:please\ )?(?:click|tap)\ (?:here|to|for|on) | (?:please\ )?(?:subscribe|sign\ up)\b
-      | share\ (?:this|on|via|with)\b | follow\ (?:us|me|@|.{1,50}\ on\ (?:twitter|facebook))
+        (?:please\ )?(?:(?:click|tap)\ (?:here|to|for|on) | subscribe | sign\ up)\b
+      | share\ (?:this|on|via|with)\b | follow\ (?:us\b|me\b|@|.{1,50}\ on\ (?:twitter|facebook))
       | like\ us\ on | download\ (?:our|the)\ .*app | (?:get|join)\ (?:our|the)\ .*newsletter
       | (?:read|see|watch|listen)(?:\ (?:more|also|next))?\ ?: | (?:related|more|also\ read)\ ?:
       | (?:file\ )?(?:photo(?:graph)?|image|picture|video|illustration)s?
-        \ ?(?::|(?:by|credit|copyright|courtesy|source)\b)
+        \ ?(?::|(?:by|credit|copyright|courtesy)\W+(?:of\ )?(?!the\b)(?-i:[A-Z]))
       | (?:credit|copyright|contributing)\ ?(?::|©|\(c\)|\d{4})
-      | (?:additional\ )?(?:reporting|writing|editing)\ by\b
+      | (?:additional\ )?(?:reporting|writing|editing)\ by\ (?!the\b)(?-i:[A-Z])
       | enlarge\ (?:this\ )?image | (?:write\ to|contact|email)\ .*\S@\S
+      | this\ (?:story|article|column|post)\ (?:has\ been|was|will\ be|is\ more|first|originally)
+      | (?:the\ )?(?:views|opinions)\ expressed
     )
     | \W*©
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-# What it may hold anywhere, in lower case.
+# What it may hold anywhere, in lower case, unless it quotes someone.
 NOTICES = (
-    "all rights reserved", "contributed to this", "your inbox", "your browser", "getty images",
-    "we use cookies", "enable javascript", "may not be published", "our newsletter", "ap photo",
+    "all rights reserved", "contributed to this report", "contributed to this story",
+    "contributed to this article", "your inbox", "your browser", "getty images", "/ap photo",
+    "we use cookies", "enable javascript", "may not be published", "our newsletter",
+    "by signing up you", "sign up here", "click here", "if you enjoyed this",
 )  # fmt: skip
+# A pop-up card that was flattened into the sentence: the name again, headlines, and a link.
+# "Jane Doe Jane Ann DoeSenate passes bill Doe to retire MORE said..."
+CARD = re.compile(
+    r"(?<![\w'’-])([A-Z][\w'’-]{1,30})(?:\ [JS]r\.)?(?P<card>\ (?:[A-Z(][\w.()'’-]{0,30}\ ){1,5}"
+    r"\1(?:\ [JS]r\.)?[^\sa-z].{0,600}?\ MORE)\b"
+)
 
 
 def is_boilerplate(line: str) -> bool:
     if len(line) > LONGEST:
         return False
+    if PROMPT.match(line) or FURNITURE.fullmatch(line):
+        return True
     lower = line.lower()
-    return bool(
-        PROMPT.match(line)
-        or any(notice in lower for notice in NOTICES)
-        or FURNITURE.fullmatch(line)
-    )
+    return '"' not in line and "“" not in line and any(notice in lower for notice in NOTICES)
+
+
+def without_cards(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The parts of a stretch of text that lie outside pop-up cards."""
+    if text.find(" MORE", start, end) >= 0:
+        for match in CARD.finditer(text, start, end):
+            yield start, match.start("card")
+            start = match.end()
+    yield start, end

@@ -48,7 +48,7 @@ def _apposed(word: Word, sentence: Sentence) -> Span | None:
     if word.dep != "appos" or other.span is None or word.tag == "CD" or word.index < other.index:
         return None
     # A list is often parsed as appositions, and so is "Annapolis, Maryland".
-    if word.child("appos") or other.dep == "appos" and word.child("conj"):
+    if word.child("appos") or (other.dep == "appos" and word.child("conj")):
         return None
     span = word.span
     if span is None or span.first == 0 or sentence.words[span.first - 1].text in (":", ";"):

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from jcoref.analysis.nouns import BODIES, look_up
 from jcoref.analysis.syntax import Word, word_set
-from jcoref.lexicon.words import Lexicon
 
 COPULAS = word_set("be have seem")
 AUXILIARIES = word_set("aux auxpass")
@@ -22,38 +22,36 @@ class Eventhood:
         """For a word that heads no noun phrase: "murder" charges, found "dead"."""
         return False
 
-    def of_named_event(self) -> bool:
+    def of_name(self, head: Word, label: str | None) -> bool:
         return False
 
 
 class LexicalEventhood(Eventhood):
     """A noun is an event if it mostly is one in WordNet."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-
     def of_verb(self, word: Word) -> bool:
         if word.dep in ("prep", "amod", "compound") or not word.text[0].isalpha():
             return False  # "according to", "the suspected boss".
         if word.lower == "going" and word.child("xcomp"):
             return False
+        if word.lemma == "do" and not word.child("dobj", "nsubjpass"):
+            return False  # "No, he didn't."
         return super().of_verb(word)
 
     def of_noun(self, word: Word) -> bool:
-        return word.tag != "CD" and self._lexicon.event_share(word.lemma) >= 0.5
+        return word.tag != "CD" and look_up(word.lemma).event_share >= 0.5
 
     def of_modifier(self, word: Word) -> bool:
-        return word.tag == "NN" and self._lexicon.event_share(word.lemma) >= 0.8
+        return word.tag == "NN" and look_up(word.lemma).event_share >= 0.8
 
-    def of_named_event(self) -> bool:
-        return True
+    def of_name(self, head: Word, label: str | None) -> bool:
+        return label == "EVENT"
 
 
 class TaggedEventhood(LexicalEventhood):
     """The encoder's probability that a word heads an event decides, with the syntax as a prior."""
 
-    def __init__(self, lexicon: Lexicon, probabilities: Mapping[int, float]) -> None:
-        super().__init__(lexicon)
+    def __init__(self, probabilities: Mapping[int, float]) -> None:
         self._probabilities = probabilities
 
     def of_verb(self, word: Word) -> bool:
@@ -62,7 +60,14 @@ class TaggedEventhood(LexicalEventhood):
         return self._probabilities[word.start] >= (0.2 if super().of_verb(word) else 0.6)
 
     def of_noun(self, word: Word) -> bool:
+        if word.lemma in BODIES:
+            return False
         return self._probabilities[word.start] >= (0.3 if super().of_noun(word) else 0.6)
 
     def of_modifier(self, word: Word) -> bool:
         return word.tag[:2] in ("NN", "JJ") and self._probabilities[word.start] >= 0.6
+
+    def of_name(self, head: Word, label: str | None) -> bool:
+        if label in ("GPE", "NORP", "LOC"):
+            return False
+        return self._probabilities[head.start] >= (0.3 if label == "EVENT" else 0.7)

@@ -4,6 +4,7 @@ from jcoref.analysis.names import SUFFIXES
 from jcoref.analysis.syntax import NOUN_TAGS, TIME_LABELS, VERB_TAGS, Word, word_set
 
 LONGEST = 12
+WIDEST_GAP = 40
 PREMODIFIERS = word_set("det predet amod compound nummod nmod poss quantmod")
 QUANTIFIERS = word_set(
     """one some many most several all each both few any none half dozen hundred thousand million
@@ -53,8 +54,49 @@ def right_edge(head: Word, words: list[Word], last: int) -> int:
     return last
 
 
+def unbroken(words: list[Word], first: int, head: int, last: int) -> tuple[int, int]:
+    """Stop a span at text that was left out, and end it with a whole word and a closed quote."""
+    for place in range(first, last):
+        if words[place + 1].start - words[place].end > WIDEST_GAP:
+            if place >= head:
+                return first, place
+            first = place + 1
+    while first < head and words[first].tag in EDGE_TAGS:
+        first += 1
+    while _is_hyphenated(words, last) and not words[last].name and last - head < LONGEST:
+        last += 2
+    if last > first and last + 1 < len(words) and words[last + 1].text in ('"', "'"):
+        after = words[last + 1]
+        is_open = sum(word.text == after.text for word in words[first:last]) % 2
+        last += is_open and after.start == words[last].end
+    return first, last
+
+
+def _is_hyphenated(words: list[Word], place: int) -> bool:
+    """Whether a hyphen joins this word to the next."""
+    return (
+        0 <= place < len(words) - 2
+        and words[place + 1].text == "-"
+        and words[place].end + 1 == words[place + 2].start
+    )
+
+
+def is_inside_compound(word: Word, words: list[Word]) -> bool:
+    """The "law" of "daughter-in-law" and the "hit" of "hit-and-run" mention nothing themselves."""
+    place, parent = word.index, word.parent.index
+    if parent > place:
+        return _is_hyphenated(words, place) and (
+            _is_hyphenated(words, parent - 2) or word.dep in PREMODIFIERS
+        )
+    return (
+        parent < place <= parent + 4
+        and _is_hyphenated(words, place - 2)
+        and (_is_hyphenated(words, parent) or _is_hyphenated(words, parent - 2))
+    )
+
+
 def partitive_head(word: Word) -> Word | None:
-    """ "bosses" for the "one" of "one of the bosses"."""
+    """For the "one" of "one of the bosses", the "bosses"."""
     if word.tag != "CD" and word.lemma not in QUANTIFIERS:
         return None
     if word.name or (word.lemma == "number" and word.tag == "NN" and not _is_indefinite(word)):

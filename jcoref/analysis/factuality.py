@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from jcoref.analysis.syntax import NOUN_TAGS, VERB_TAGS, Sentence, Span, Word, word_set
+from jcoref.analysis.syntax import VERB_TAGS, Sentence, Span, Word, word_set
 from jcoref.analysis.times import Tense
 
 Factuality: TypeAlias = Literal["asserted", "denied", "possible"]
@@ -17,7 +17,7 @@ DENYING = word_set(
 # What these govern happened if they did.
 IMPLYING = word_set(
     """manage begin start continue resume keep stop finish force help cause lead happen get go come
-    admit regret remember able prove see hear watch find leave make use"""
+    admit regret remember able first prove see hear watch find leave make use"""
 )
 # What these govern is not known to have happened.
 HEDGING = word_set(
@@ -34,6 +34,8 @@ UNCERTAIN = word_set(
     probably potentially"""
 )
 UNDONE = word_set("cancelled canceled foiled aborted almost nearly")
+FUTURE_MODALS = word_set("will 'll wo shall would may might")
+LOOKING_AHEAD = word_set("schedule set plan expect slate be go intend hope agree prepare")
 CONDITIONS = word_set("if whether unless lest")
 
 
@@ -101,7 +103,7 @@ def _of_clause(verb: Word, depth: int) -> Factuality:
     if verb.dep in ("acomp", "oprd", "attr"):
         return _factuality(governor, None, depth)
     if verb.dep == "pcomp":
-        if governor.lower == "without" or governor.child("advmod") and governor.lower == "of":
+        if governor.lower == "without" or (governor.child("advmod") and governor.lower == "of"):
             return "denied"
         if governor.lower not in ("of", "from", "on", "about", "to", "with"):
             return "asserted"
@@ -156,22 +158,22 @@ def _is_questioned(verb: Word, sentence: Sentence) -> bool:
 
 
 def tense_of(word: Word) -> Tense:
-    """The tense of the clause in which a word stands."""
+    """Whether the clause in which a word stands looks back or ahead."""
     for _ in range(2 * DEEPEST):
         if word.tag in VERB_TAGS:
-            helpers = [child for child in word.children if child.dep in ("aux", "auxpass")]
-            if any(each.tag in ("MD", "TO") for each in helpers):
-                if not any(each.lemma == "have" for each in helpers):
-                    governor = word.parent
-                    if not (word.dep == "xcomp" and governor.lemma in IMPLYING):
-                        return "future"
-            elif word.lemma in ("schedule", "set", "plan", "expect", "slate"):
+            helpers = {child.lemma for child in word.children if child.dep in ("aux", "auxpass")}
+            is_announced = "to" in helpers and (word.parent is word or word.dep in ("acl", "relcl"))
+            if is_announced or (helpers & FUTURE_MODALS and "have" not in helpers):
                 return "future"
-            elif word.tag in ("VBD", "VBN") or any(each.tag == "VBD" for each in helpers):
+            if word.lemma in LOOKING_AHEAD and (word.child("xcomp") or word.object_of(("for",))):
+                return "future"
+            if word.tag in ("VBD", "VBN") or any(
+                each.tag == "VBD" for each in word.children if each.dep == "aux"
+            ):
                 return "past"
-            elif word.tag in ("VBZ", "VBP"):
+            if word.tag in ("VBZ", "VBP"):
                 return None
-        elif word.tag in NOUN_TAGS and any(each.lower == "upcoming" for each in word.children):
+        elif word.lemma == "due" or any(each.lower == "upcoming" for each in word.children):
             return "future"
         if word.parent is word:
             break

@@ -2,15 +2,17 @@
 
 from jcoref.analysis.eventhood import Eventhood
 from jcoref.analysis.extents import (
-    EDGE_TAGS,
     LONGEST,
     anchor_of,
     head_of_name,
+    is_inside_compound,
     left_edge,
     partitive_head,
     right_edge,
+    unbroken,
 )
 from jcoref.analysis.names import HONORIFICS, TITLES
+from jcoref.analysis.nouns import look_up
 from jcoref.analysis.pronouns import PRONOUNS, is_pleonastic
 from jcoref.analysis.records import Form, Kind
 from jcoref.analysis.syntax import (
@@ -24,8 +26,9 @@ from jcoref.analysis.syntax import (
     word_set,
 )
 from jcoref.analysis.verbs import light_verb_of, particle_of
-from jcoref.lexicon.words import Lexicon
 
+TITLE_TAGS = word_set("NN NNP JJR")  # The tagger takes "rancher" for a comparative.
+SILENT_TAGS = word_set("IN TO CC MD POS RB RP HYPH WDT WP WRB , . : `` '' -LRB- -RRB-")
 MODIFIERS = word_set("compound nmod amod nummod quantmod")
 ARGUMENTS = word_set("nsubj nsubjpass dobj pobj dative attr")
 # Nouns that refer to nothing in a set phrase: "in addition", "on behalf of", "for example".
@@ -41,25 +44,26 @@ NOTHINGS = word_set(
 class Finder:
     """Fills `sentence.spans`, and points each word at the span that stands for it."""
 
-    def __init__(self, sentence: Sentence, eventhood: Eventhood, lexicon: Lexicon) -> None:
+    def __init__(self, sentence: Sentence, eventhood: Eventhood) -> None:
         self.sentence = sentence
         self.words = sentence.words
         self.eventhood = eventhood
-        self.lexicon = lexicon
 
     def find(self) -> None:
         for word in self.words:
             if word.name and word.name.last == word.index:
                 self._name(word.name)
-        for word in self.words:
-            if word.span is None and word.name is None and word.tag not in VERB_TAGS:
+        free = [word for word in self.words if word.name is None and word.tag not in SILENT_TAGS]
+        free = [word for word in free if not is_inside_compound(word, self.words)]
+        for word in free:
+            if word.span is None and word.tag not in VERB_TAGS:
                 self._nominal(word)
         for span in self.sentence.spans:
             if span.kind == "event":
                 span.light_verb = light_verb_of(span.anchor)
         light = {span.light_verb: span for span in self.sentence.spans if span.light_verb}
-        for word in self.words:
-            if word.span is None and word.name is None and word.tag in VERB_TAGS:
+        for word in free:
+            if word.span is None and word.tag in VERB_TAGS:
                 if word in light:
                     word.span = light[word]
                 elif self.eventhood.of_verb(word):
@@ -72,13 +76,14 @@ class Finder:
         self, head: Word, anchor: Word, first: int, last: int, form: Form, kind: Kind = "entity"
     ) -> Span:
         words = self.words
+        first, last = unbroken(words, first, head.index, last)
         span = Span(head, anchor, first, last, words[first].start, words[last].end, form, kind)
         self.sentence.spans.append(span)
         head.span = anchor.span = span
         return span
 
     def _verbal(self, verb: Word) -> None:
-        particle = particle_of(verb, self.lexicon)
+        particle = particle_of(verb)
         adjacent = particle is not None and particle.index == verb.index + 1
         self._add(verb, verb, verb.index, verb.index + adjacent, "verbal", "event")
 
@@ -103,7 +108,7 @@ class Finder:
                 first = name.first
             elif first == name.first and first and self.words[first - 1].lower in HONORIFICS:
                 first -= 1
-            is_event = name.label == "EVENT" and self.eventhood.of_named_event()
+            is_event = self.eventhood.of_name(head, name.label)
             span = self._add(head, anchor, first, last, "proper", "event" if is_event else "entity")
         for word in words:
             word.span = span
@@ -113,12 +118,12 @@ class Finder:
         if name.first == 0 or name.label not in ("PERSON", "ORG", None):
             return None
         word = self.words[name.first - 1]
-        if word.tag not in NOUN_TAGS or word.name or word.span or word.lower in HONORIFICS:
+        if word.tag not in TITLE_TAGS or word.name or word.span or word.lower in HONORIFICS:
             return None
         if word.dep not in MODIFIERS or not name.first <= word.parent.index <= name.last:
             return None
         if name.label == "PERSON":
-            return word if word.lower in TITLES or self.lexicon.is_animate(word.lemma) else None
+            return word if word.lower in TITLES or look_up(word.lemma).is_animate else None
         return word if word.text.islower() and word.parent.dep not in MODIFIERS else None
 
     def _nominal(self, word: Word) -> None:
@@ -147,23 +152,27 @@ class Finder:
     def _refers(self, noun: Word) -> bool:
         if noun.lower in SET_PHRASES and noun.dep == "pobj" and noun.parent.index == noun.index - 1:
             return False
+        if noun.lower == "lot" and not any(each.dep == "compound" for each in noun.children):
+            return False
         if noun.lower == "place" and noun.parent.lemma == "take":
             return False
         if noun.dep == "npadvmod" and noun.parent.dep == "amod":
             return False  # The "year" of "a 40-year-old man".
-        return noun.text[0].isalnum() and "/" not in noun.text or noun.text == "%"
+        return (noun.text[0].isalnum() and "/" not in noun.text) or noun.text == "%"
 
     def _coordination(self, first: Span) -> None:
-        """ "Smith and Jones", which a later "they" may mean."""
+        """Such as "Smith and Jones", which a later "they" may mean."""
         conjuncts = first.anchor.conjuncts()
         members = list(dict.fromkeys(word.span for word in conjuncts if word.span))
         joined = any(child.lower in ("and", "&") for word in conjuncts for child in word.children)
         if not joined or len(members) < 2 or first.anchor.dep in MODIFIERS:
             return
-        if not all(self._can_act(member) for member in members):
+        countries = {bool(each.head.name and each.head.name.label == "GPE") for each in members}
+        if len(countries) > 1 or not all(self._can_act(member) for member in members):
             return
         last = max(member.last for member in members)
-        if first.last < last <= first.first + 2 * LONGEST and self.words[last].tag not in EDGE_TAGS:
+        is_whole = unbroken(self.words, first.first, first.first, last)[1] == last
+        if first.last < last <= first.first + 2 * LONGEST and is_whole:
             end = self.words[last].end
             whole = Span(
                 first.head, first.anchor, first.first, last, first.start, end, "common", "entity"
@@ -174,4 +183,4 @@ class Finder:
     def _can_act(self, span: Span) -> bool:
         if span.kind == "event":
             return False
-        return span.form != "common" or bool(self.lexicon.is_animate(span.head.lemma))
+        return span.form != "common" or bool(look_up(span.head.lemma).is_animate)

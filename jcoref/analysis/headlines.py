@@ -3,11 +3,14 @@
 The parser is shown other spellings for some words. Mentions keep the text as it was written.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from itertools import pairwise
 
+from jcoref.analysis.layout import Passage
+from jcoref.analysis.nouns import is_mostly_name, look_up
 from jcoref.analysis.parser import Parser
-from jcoref.analysis.syntax import NOUN_TAGS, Sentence, Word, word_set
+from jcoref.analysis.syntax import NOUN_TAGS, VERB_TAGS, Sentence, Word, word_set
 
 FUNCTION_WORDS = word_set(
     """a an the and or but nor if as than that this these those of in on at to for from by with
@@ -16,69 +19,94 @@ FUNCTION_WORDS = word_set(
     not he she it we they you his her its our their your my him them me who whom whose what which
     when where why how while because"""
 )
-OPENERS = word_set(". ! ? : \" ' ( - -- – — |")
+CLAUSE_BREAKS = word_set(", ; : as after when while but | – —")
+# In a headline "Man killed" is passive, but "Man died" is not.
+INTRANSITIVE = word_set("be have say die come go fall rise lie know win arrive happen resign")
+# How much of an article is consulted for the spelling of its headline's words.
+SAMPLE = 5000
+LONGEST_HEADING = 40
+MID_SENTENCE_WORD = re.compile(r"(?<=[^\W\d]\s|,\s)[^\W\d]+")
 
 
-def is_capitalised_throughout(words: list[Word]) -> bool:
-    """Whether a passage is in Title Case or in capitals, so that its case marks no names."""
-    if len(words) > 40:
-        return False
-    content = [
-        word for word in words if word.text[0].isalpha() and word.lower not in FUNCTION_WORDS
-    ]
-    return len(content) > 1 and sum(word.text[0].isupper() for word in content) > 0.85 * len(
-        content
-    )
-
-
-def count_spellings(passages: Iterable[list[Word]]) -> Counter[str]:
-    """How running text spells its words where no rule of punctuation asks for a capital."""
-    return Counter(
-        word.text
+def restore_case(passages: list[list[Word]], text: str, parser: Parser) -> dict[int, str]:
+    """Spellings by offset, for the passages whose capitals mark no names."""
+    headings = [
+        words
         for words in passages
-        for before, word in zip(words, words[1:], strict=False)
-        if before.text not in OPENERS
+        if len(words) <= LONGEST_HEADING and _is_capitalised([word.text for word in words])
+    ]
+    if not headings:
+        return {}
+    usual = Counter(
+        word
+        for line in text[:SAMPLE].splitlines()
+        if not _is_capitalised(line.split())
+        for word in MID_SENTENCE_WORD.findall(line)
     )
-
-
-def restore_case(words: list[Word], usual: Counter[str], parser: Parser) -> dict[int, str]:
-    """Spell each word as the article's body does, or else as the dictionary does."""
     spellings = {}
-    shouting = not any(word.text != word.text.upper() for word in words)
-    for place, word in enumerate(words):
-        if not word.text[0].isupper():
-            continue
-        title = word.text.capitalize() if shouting and word.text.isalpha() else word.text
-        if word.lower in FUNCTION_WORDS and (shouting or word.text == word.text.capitalize()):
-            spelling = word.lower
-        elif usual[word.text] or usual[title] or usual[word.lower]:
-            spelling = max(word.lower, title, word.text, key=usual.__getitem__)
-        elif title.istitle() and word.text != "I" and parser.is_common_word(word.lower):
-            spelling = word.lower
-        else:
-            spelling = title
-        spellings[word.start] = spelling if place else spelling[0].upper() + spelling[1:]
+    for words in headings:
+        is_shouted = all(word.text == word.text.upper() for word in words)
+        for place, word in enumerate(words):
+            if word.text[0].isupper():
+                spelling = _spelling(word, usual, parser, is_shouted=is_shouted)
+                spellings[word.start] = spelling if place else spelling[0].upper() + spelling[1:]
     return spellings
 
 
-def missed_verb(sentence: Sentence, spellings: dict[int, str], parser: Parser) -> dict[int, str]:
-    """In a headline parsed with no verb, a plain verb to stand in for the likeliest one.
+def _is_capitalised(words: list[str]) -> bool:
+    content = [word for word in words if word[0].isalpha() and word.lower() not in FUNCTION_WORDS]
+    capitals = sum(word[0].isupper() for word in content)
+    # "Smith met Jones in Paris." has a verb in lower case, and "Smith is in Paris." a full stop.
+    return len(content) > 1 and capitals > 0.9 * len(content) and words[-1] != "."
+
+
+def _spelling(word: Word, usual: Counter[str], parser: Parser, *, is_shouted: bool) -> str:
+    """As the article's body spells it, or else as the dictionary does."""
+    title = word.text.capitalize() if is_shouted and word.text.isalpha() else word.text
+    if word.lower in FUNCTION_WORDS and title.istitle():
+        return word.lower
+    if usual[word.text] or usual[title] or usual[word.lower]:
+        return max(word.lower, title, word.text, key=usual.__getitem__)
+    is_common = title.istitle() and title != "I" and parser.is_common_word(word.lower)
+    return word.lower if is_common and not is_mostly_name(word.lower) else title
+
+
+def repair(sentence: Sentence, spellings: dict[int, str], parser: Parser) -> Sentence:
+    """Find a headline's verb where the parser saw a noun, and its passives without "is"."""
+    if stand_in := _missed_verb(sentence.words, spellings, parser):
+        line = Passage(sentence.start, sentence.end, sentence.paragraph, True)
+        words = [Word(word.text, word.start) for word in sentence.words]
+        again = parser.parse([(line, words)], spellings=spellings | stand_in)
+        sentence = again[0] if len(again) == 1 else sentence
+    for word in sentence.words:
+        if word.tag == "VBD" and word.lemma not in INTRANSITIVE:
+            word.tag = "VBD" if word.child("dobj", "ccomp", "aux") else "VBN"
+    return sentence
+
+
+def _missed_verb(words: list[Word], spellings: dict[int, str], parser: Parser) -> dict[int, str]:
+    """A plain verb to stand in for the likeliest one, if the first clause was parsed without.
 
     "Quake hits Java" is read as three nouns, but "Quake destroys Java" cannot be.
     """
-    words = sentence.words
-    if any(word.tag in ("VBZ", "VBP", "VBD", "MD") or word.dep == "aux" for word in words):
-        return {}
-    if any(word.dep == "ROOT" and word.tag in ("VBN", "VB") for word in words):
-        return {}
-    for before, word in zip(words, words[1:-1], strict=False):
-        if before.tag not in NOUN_TAGS or not spellings.get(word.start, word.text).islower():
-            continue
+    clause: list[Word] = []
+    for word in words:
+        if word.lower in CLAUSE_BREAKS and len(clause) > 2:
+            break
+        if word.tag == "MD" or (word.tag in VERB_TAGS and word.tag != "VBG" and word.dep != "amod"):
+            return {}
+        if word.text[0].isalnum():
+            clause.append(word)
+    for before, word in pairwise(clause):
         lemma = parser.lemma(word.lower, "verb")
-        if not parser.is_verb(lemma):
+        is_lower = spellings.get(word.start, word.text).islower()
+        if before.tag not in NOUN_TAGS or not is_lower or not parser.is_verb(lemma):
             continue
-        if word.lower.endswith("s") and lemma != word.lower and before.tag != "NNS":
+        if word is clause[-1] and look_up(lemma).is_known:
+            continue
+        is_plural = before.tag == "NNS" or before.lower == "police"
+        if word.lower.endswith("s") and lemma != word.lower and not is_plural:
             return {word.start: "destroys"}
-        if lemma == word.lower and (before.tag in ("NNS", "NNPS") or before.lower == "police"):
+        if lemma == word.lower and is_plural:
             return {word.start: "destroy"}
     return {}

@@ -39,9 +39,9 @@ def find_passages(
     skipped = _union(skip)
     passages = []
     for place, (start, end) in enumerate(paragraphs):
-        if mentions is None and is_boilerplate(text[start:end]):
+        if mentions is None and place > 0 and is_boilerplate(text[start:end]):
             continue
-        is_headline = place == 0 and end - start <= LONGEST_HEADLINE
+        is_headline = place == 0 and end - start <= LONGEST_HEADLINE and text[end - 1] != "."
         for rest in _without(start, end, skipped):
             passages += [Passage(*piece, start, is_headline) for piece in _pieces(text, *rest)]
     return passages if mentions is None else _holding(passages, _union(mentions))

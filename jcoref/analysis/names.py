@@ -7,13 +7,14 @@ whole document. That also gives a name one type throughout.
 
 from collections.abc import Iterator
 
+from jcoref.analysis.nouns import gender_of, label_of_name, look_up
 from jcoref.analysis.parser import Parser
 from jcoref.analysis.syntax import PROPER_TAGS, Name, Sentence, Word, word_set
 
 CONTEXT = 3
 LONGEST_RUN = 16
 LABELS = word_set("PERSON NORP FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW LANGUAGE")
-CONNECTORS = word_set("of for the & - de del da la van von der al el bin")
+CONNECTORS = word_set("of for the and on to & - 's de del da la van von der al el bin")
 NOT_NAMES = word_set("DT IN CC PRP PRP$ WP WRB WDT TO MD RB UH EX VBZ VBD VBP POS")
 MALE_HONORIFICS = word_set("mr mr. mister sir lord")
 FEMALE_HONORIFICS = word_set("mrs mrs. ms ms. miss dame madam")
@@ -53,7 +54,7 @@ def mark_names(sentences: list[Sentence], parser: Parser, spellings: dict[int, s
         for run, (words, first) in first_seen.items()
     ]
     names = {
-        run: list(_names_in_run(words[first : first + len(run)], found))
+        run: _names_in_run(words[first : first + len(run)], found)
         for (run, (words, first)), found in zip(
             first_seen.items(), parser.recognise(windows, spellings), strict=True
         )
@@ -61,7 +62,7 @@ def mark_names(sentences: list[Sentence], parser: Parser, spellings: dict[int, s
     surnames = _surnames(names)
     for words, shift, run in runs:
         for first, last, label in names[run]:
-            if first == last and run[first] in surnames:
+            if run[first : last + 1] in surnames:
                 label = "PERSON"
             name = Name(first + shift, last + shift, label)
             for word in words[name.first : name.last + 1]:
@@ -92,38 +93,61 @@ def _capitalised_runs(words: list[Word], spellings: dict[int, str]) -> Iterator[
         yield first, last
 
 
-def _names_in_run(run: list[Word], found: list[Name]) -> Iterator[Name]:
+def _names_in_run(run: list[Word], found: list[Name]) -> list[Name]:
     """Names by their places in the run: the recogniser's, then what is left of the proper nouns."""
     shift = run[0].index
-    taken = [False] * len(run)
+    names = []
     for first, last, label in found:
         first, last = max(first - shift, 0), min(last - shift, len(run) - 1)
         while first <= last and (
             run[first].text in CONNECTORS
-            or (label == "PERSON" and first < last and run[first].lower in TITLES)
+            or run[first].lower == "the"
+            or run[first].lower in (TITLES if label == "PERSON" else HONORIFICS)
         ):
             first += 1
         while first <= last and run[last].text in CONNECTORS:
             last -= 1
         if label in LABELS and first <= last and (first < last or run[last].lower not in TITLES):
-            after_title = first > 0 and run[first - 1].lower in HONORIFICS
-            taken[first : last + 1] = [True] * (last + 1 - first)
-            yield Name(first, last, "PERSON" if after_title else label)
+            names.append(Name(first, last, label))
+    taken = {place for name in names for place in range(name.first, name.last + 1)}
+    people = {name.first for name in names if name.label == "PERSON"}
     first = 0
-    for place, word in enumerate([*run, None]):
-        if word is None or taken[place] or word.tag not in PROPER_TAGS or word.lower in TITLES:
-            is_title = word is not None and word.lower in TITLES
+    for place in range(len(run) + 1):
+        word = run[place] if place < len(run) else None
+        if word is None or place in taken or word.tag not in PROPER_TAGS or word.lower in TITLES:
+            is_title = (word and word.lower in TITLES) or (
+                place in people and look_up(run[place - 1].lower).is_animate
+            )
             if first < place and not is_title:
-                after_title = first > 0 and run[first - 1].lower in TITLES
-                yield Name(first, place - 1, "PERSON" if after_title else None)
+                names.append(Name(first, place - 1, None))
             first = place + 1
+    return [name._replace(label=_checked_label(run, name)) for name in names]
 
 
-def _surnames(names: dict[Run, list[Name]]) -> set[str]:
-    """The last words of people's full names, and names that follow a title."""
-    return {
-        run[last - (run[last] in SUFFIXES)]
-        for run, found in names.items()
-        for first, last, label in found
-        if label == "PERSON" and (first < last or (first > 0 and run[first - 1] in TITLES))
-    }
+def _checked_label(run: list[Word], name: Name) -> str | None:
+    """The recogniser's label, unless a title, a first name or the lexicon knows better."""
+    first, last, label = name
+    before = run[first - 1].lower if first else ""
+    if before in HONORIFICS or (before in TITLES and label != "NORP" and before != "general"):
+        return "PERSON"
+    known = label_of_name(" ".join(word.lower for word in run[first : last + 1]))
+    if label is None or (label == "PERSON" and known == "GPE" and not gender_of(run[first].text)):
+        label = known or label
+    is_full_name = 0 < last - first <= 2 and gender_of(run[first].text.capitalize()) and not known
+    if is_full_name and label != "PERSON" and label != "FAC":
+        surname = look_up(run[last].lower)
+        if not surname.is_known and "." not in run[last].text and run[last].text.istitle():
+            return "PERSON"
+    return label
+
+
+def _surnames(names: dict[Run, list[Name]]) -> set[Run]:
+    """How people's names end, and the names that follow a title."""
+    endings = set()
+    for run, found in names.items():
+        for first, last, label in found:
+            if label == "PERSON":
+                is_titled = first > 0 and run[first - 1] in TITLES
+                last -= run[last] in SUFFIXES
+                endings |= {run[cut : last + 1] for cut in range(first + 1 - is_titled, last + 1)}
+    return endings

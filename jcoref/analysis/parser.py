@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from functools import cache, lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jcoref.analysis.layout import Passage, Stretch
 from jcoref.analysis.syntax import Name, Sentence, Word
 from jcoref.downloads import spacy_model
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 SPACY_MODEL = "en_core_web_sm"
 
@@ -17,6 +23,8 @@ WORDS_PER_BATCH = 2000
 CACHED_WORDS = 50_000
 # No word is this long, and the tokenizer is quadratic in a run of punctuation.
 CHUNK = re.compile(r"[^\s\u200b\ufeff]{1,80}")
+PLAIN_WORD = re.compile(r"([a-zA-Z]*[a-z]{2})([,.]?)")
+PREFIXED = re.compile(r"(?:co|ex|re|anti|non|pre|pro|post|vice|e)-[a-z]+")
 PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 INFLECTED = {"NNS": "noun", "VBD": "verb", "VBG": "verb", "VBN": "verb", "VBZ": "verb"}
 CLIPPED = {"'s": "be", "'re": "be", "'m": "be", "am": "be", "are": "be", "'ve": "have"}
@@ -26,15 +34,29 @@ class Parser:
     """Tokens, tags, dependencies and name labels.
 
     spaCy's attribute ruler and lemmatizer are not run, since a cached look-up in the lemmatizer's
-    own tables does their job here.
+    own tables does their job here. Matrices are multiplied by NumPy, which is faster at it than
+    the BLIS that spaCy brings.
     """
 
     def __init__(self) -> None:
         import spacy
+        from spacy import attrs
+        from thinc.api import NumpyOps
+        from threadpoolctl import ThreadpoolController
 
         self._nlp = spacy.load(spacy_model(SPACY_MODEL), exclude=["senter", "attribute_ruler"])
-        tables = self._nlp.remove_pipe("lemmatizer")[1].lookups  # type: ignore[attr-defined]
-        self._recogniser = self._nlp.remove_pipe("ner")[1]
+        lemmatizer: Any = self._nlp.remove_pipe("lemmatizer")[1]
+        tables = lemmatizer.lookups
+        operations = NumpyOps(use_blis=False)
+        for name in self._nlp.pipe_names:
+            for layer in self._nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+                layer.ops = operations
+        self._threads = ThreadpoolController()
+        self._recogniser: Any = self._nlp.remove_pipe("ner")[1]
+        # Of all that spaCy works out about a new word, the model reads only these.
+        read = (attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.IS_SPACE)
+        getters = self._nlp.vocab.lex_attr_getters
+        self._nlp.vocab.lex_attr_getters = {attr: getters[attr] for attr in read}
         self._known, self._irregular, self._endings = (
             {pos: shape(tables.get_table(table)[pos]) for pos in ("noun", "verb")}
             for table, shape in (("lemma_index", set), ("lemma_exc", dict), ("lemma_rules", list))
@@ -50,9 +72,11 @@ class Parser:
         self._split = lru_cache(CACHED_WORDS)(self._split_chunk)
         self.lemma = lru_cache(CACHED_WORDS)(self._find_lemma)
 
-    def memory_zone(self) -> AbstractContextManager[object]:
-        """What spaCy learns about the words parsed inside is freed at the end."""
-        return self._nlp.memory_zone()
+    @contextmanager
+    def document(self) -> Iterator[None]:
+        """Work on one thread, and afterwards free what spaCy learnt about new words."""
+        with self._threads.limit(limits=1), self._nlp.memory_zone():
+            yield
 
     def is_common_word(self, lower: str) -> bool:
         return lower in self._adjectives or any(
@@ -62,10 +86,10 @@ class Parser:
     def is_verb(self, lemma: str) -> bool:
         return lemma in self._known["verb"]
 
-    def tokenise(self, text: str, passage: Passage) -> list[Word]:
+    def tokenise(self, text: str, start: int, end: int) -> list[Word]:
         return [
             Word(piece, chunk.start() + offset)
-            for chunk in CHUNK.finditer(text, passage.start, passage.end)
+            for chunk in CHUNK.finditer(text, start, end)
             for offset, piece in self._split(chunk[0])
         ]
 
@@ -98,16 +122,16 @@ class Parser:
     ) -> Iterator[list[Name]]:
         """The named entities in each stretch of a sentence."""
         docs = (self._doc(words, spellings) for words in windows)
-        found = self._recogniser.pipe(docs, batch_size=128)  # type: ignore[attr-defined]
+        found = self._recogniser.pipe(docs, batch_size=128)
         for doc, words in zip(found, windows, strict=True):
             shift = words[0].index
             yield [Name(ent.start + shift, ent.end - 1 + shift, ent.label_) for ent in doc.ents]
 
-    def _doc(self, words: list[Word], spellings: dict[int, str]):  # type: ignore[no-untyped-def]
+    def _doc(self, words: list[Word], spellings: dict[int, str]) -> "Doc":
         from spacy.tokens import Doc
 
         texts = [spellings.get(word.start, word.text) for word in words]
-        spaces = [word.end < after.start for word, after in zip(words, words[1:], strict=False)]
+        spaces = [word.end < after.start for word, after in pairwise(words)]
         doc = Doc(self._nlp.vocab, words=texts, spaces=[*spaces, False])
         for place, text in enumerate(texts):
             if text in self._norms:
@@ -116,10 +140,19 @@ class Parser:
 
     def _split_chunk(self, chunk: str) -> tuple[tuple[int, str], ...]:
         """spaCy's own cache of this is off inside a memory zone."""
+        rules = self._nlp.tokenizer.rules
+        match = PLAIN_WORD.fullmatch(chunk)
+        if match and chunk not in rules and match[1] not in rules:
+            return ((0, match[1]), (match.end(1), match[2])) if match[2] else ((0, chunk),)
         plain = chunk.translate(PLAIN_QUOTES).encode(errors="replace").decode()
-        if plain.isalpha() and plain not in self._nlp.tokenizer.rules:
-            return ((0, plain),)
-        return tuple((token.idx, token.text) for token in self._nlp.tokenizer(plain))
+        pieces = [(token.idx, token.text) for token in self._nlp.tokenizer(plain)]
+        for place in range(len(pieces) - 2):
+            # The model was trained with "co-founder" as one word.
+            joined = "".join(piece for _, piece in pieces[place : place + 3])
+            if PREFIXED.fullmatch(joined[0].lower() + joined[1:]):
+                pieces[place : place + 3] = [(pieces[place][0], joined)]
+                break
+        return tuple(pieces)
 
     def _find_lemma(self, lower: str, pos: str) -> str:
         if lower in self._irregular[pos]:
@@ -134,7 +167,9 @@ class Parser:
             return lower
         return lower[:-1]
 
-    def _sentences(self, passage: Passage, words: list[Word], rows: np.ndarray) -> list[Sentence]:
+    def _sentences(
+        self, passage: Passage, words: list[Word], rows: NDArray[np.uint64]
+    ) -> list[Sentence]:
         sentences: list[Sentence] = []
         labels = self._labels
         names, links = rows[:, :2].tolist(), rows[:, 2:].astype(np.int64).tolist()

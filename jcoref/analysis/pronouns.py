@@ -26,7 +26,8 @@ PRONOUNS = {
 }
 RELATIVE_PRONOUNS = word_set("who whom whose which that where")
 WEATHER = word_set("rain snow hail drizzle")
-RAISING = word_set("be seem appear turn happen remain become look take matter")
+EXTRAPOSING = word_set("for whether like why how")
+RAISING = word_set("be seem appear turn happen remain become look take matter mean")
 
 
 def is_pleonastic(word: Word) -> bool:
@@ -41,7 +42,7 @@ def is_pleonastic(word: Word) -> bool:
     if word.dep == "nsubj" and verb.lemma not in RAISING:
         return False
     predicate = verb.child("acomp", "attr")
-    if predicate is not None and predicate.lower == "time":
+    if predicate is not None and predicate.lower in ("time", "unclear", "worth"):
         return True
     if predicate is not None and predicate.child("ccomp"):
         return True
@@ -57,5 +58,4 @@ def is_pleonastic(word: Word) -> bool:
 
 
 def _is_extraposed(clause: Word) -> bool:
-    mark = clause.child("mark")
-    return mark is not None and mark.lower in ("for", "whether", "like")
+    return any(child.lower in EXTRAPOSING for child in clause.children)

@@ -7,13 +7,8 @@ from itertools import groupby
 from jcoref.analysis.pronouns import RELATIVE_PRONOUNS
 from jcoref.analysis.records import Construct
 from jcoref.analysis.roles import antecedent_of, subject_of
-from jcoref.analysis.syntax import VERB_TAGS, Sentence, Span, Word, word_set
-
-REPORTING_VERBS = word_set(
-    """say tell add write tweet ask reply respond explain state declare insist argue continue note
-    warn recall announce claim admit testify shout yell joke post conclude answer acknowledge
-    complain remark promise vow suggest stress"""
-)
+from jcoref.analysis.syntax import VERB_TAGS, Sentence, Span, Word
+from jcoref.analysis.verbs import REPORTING_VERBS
 
 
 @dataclass(slots=True)

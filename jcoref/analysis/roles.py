@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from jcoref.analysis.attributes import PLACE_PREPOSITIONS
 from jcoref.analysis.pronouns import RELATIVE_PRONOUNS
 from jcoref.analysis.records import Argument, Role
-from jcoref.analysis.syntax import NOUN_TAGS, VERB_TAGS, Sentence, Span, Word, word_set
+from jcoref.analysis.syntax import NOUN_TAGS, SUBJECTS, VERB_TAGS, Sentence, Span, Word, word_set
+from jcoref.analysis.verbs import REPORTING_VERBS
 
-SUBJECTS = ("nsubj", "nsubjpass")
 FARTHEST_CONTROLLER = 6
 OBLIQUE_PREPOSITIONS = word_set("to for with from into against of on as over about at toward")
 WHERE_PREPOSITIONS = PLACE_PREPOSITIONS | {"on"}
@@ -70,7 +70,11 @@ def antecedent_of(pronoun: Word) -> Word | None:
     for _ in range(FARTHEST_CONTROLLER):
         clause = clause.parent
         if clause.dep == "relcl":
-            return clause.parent
+            noun = clause.parent
+            # "the pleas of a man who", where the parser chose the pleas.
+            inner = noun.object_of(("of", "from", "by", "with", "for"))
+            is_misplaced = pronoun.lower == "who" and noun.span and noun.span.slot != "human"
+            return inner if is_misplaced and inner and inner.index < pronoun.index else noun
     return None
 
 
@@ -112,7 +116,9 @@ def _verb_roles(verb: Word) -> Roles:
     if not has_object and (shared := _missing_object(verb, subject)):
         roles.append(("arg1", shared))
         has_object = True
-    if clause := verb.child("ccomp", "xcomp"):
+    clause = verb.child("ccomp", "xcomp")
+    # The parser also hangs a clause that merely comes first on the verb of the next.
+    if clause and (clause.index > verb.index or verb.lemma in REPORTING_VERBS):
         roles.append(("arg2" if has_object else "arg1", clause))
         has_object = True
     roles += _adjuncts(verb, has_object)
@@ -132,6 +138,8 @@ def _is_passive(verb: Word) -> bool:
         if verb.child("auxpass", "nsubjpass", "agent"):
             return True
         if verb.child("aux", "dobj", "ccomp"):
+            return False
+        if verb.child("nsubj") and _missing_object(verb, None):
             return False
         if verb.dep != "conj" or verb.child("nsubj"):
             return verb.tag == "VBN" or verb.dep in ("acl", "amod")
@@ -154,10 +162,9 @@ def subject_of(verb: Word) -> Word | None:
             if governor.tag in NOUN_TAGS:
                 return _doer(governor)
         elif verb.dep in ("acl", "relcl", "amod"):
-            is_infinitive = verb.tag == "VB" and verb.dep == "acl"
-            if is_infinitive and governor.span and governor.span.kind == "event":
-                return _doer(governor)  # "AMD's plan to buy ATI"
-            return (governor.child("poss") if is_infinitive else None) or governor
+            is_person = governor.span is not None and governor.span.slot == "human"
+            # In "AMD's plan to buy ATI" it is not the plan that buys.
+            return _doer(governor) if verb.tag == "VB" and not is_person else governor
         elif verb.dep == "xcomp":
             controller = governor.child("dobj")
             if controller and governor.lemma not in SUBJECT_CONTROL:

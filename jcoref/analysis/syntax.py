@@ -14,6 +14,7 @@ def word_set(words: str) -> frozenset[str]:
 NOUN_TAGS = word_set("NN NNS NNP NNPS")
 PROPER_TAGS = word_set("NNP NNPS")
 VERB_TAGS = word_set("VB VBD VBG VBN VBP VBZ")
+SUBJECTS = ("nsubj", "nsubjpass")
 TIME_LABELS = word_set("DATE TIME")
 
 

@@ -5,7 +5,7 @@ import re
 from typing import Literal, NamedTuple, TypeAlias
 
 from jcoref.analysis.numbers import NUMBER_WORDS, read_number
-from jcoref.analysis.syntax import Name, Sentence, word_set
+from jcoref.analysis.syntax import Name, Sentence, Word, word_set
 
 Precision: TypeAlias = Literal["day", "week", "month", "season", "year"]
 Tense: TypeAlias = Literal["past", "future"] | None
@@ -25,7 +25,10 @@ NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 DAY_PARTS = word_set("morning afternoon evening night")
 UNITS = word_set("minute hour day week weekend month year decade century")
 SHIFTS = {"last": -1, "past": -1, "this": 0, "next": 1}
-YEAR_LEADS = word_set("in since until by from of before after during the his her its their - to")
+ANCHORED = word_set("that previous following the")
+YEAR_LEADS = word_set("in since until during the his her its their , -")
+MONTH_LEADS = word_set("in since until by from of before after during through to between a")
+AMBIGUOUS_MONTHS = word_set("march april may june august")  # They are also names and words.
 
 # Each word of a sentence becomes a letter, so that the grammar of times is a short pattern.
 LETTERS = (
@@ -54,6 +57,7 @@ EXPRESSION = re.compile(
     """,
     re.VERBOSE,
 )
+NEEDED = re.compile("[WMSTPUCNY]")
 DAY_NUMBER = re.compile(r"(0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?")
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d")
 
@@ -67,43 +71,41 @@ class Time(NamedTuple):
 
 def mark_times(sentence: Sentence) -> None:
     words = sentence.words
-    letters = [LETTERS.get(word.lower, "n" if word.text[0].isdigit() else " ") for word in words]
-    for place, letter in enumerate(letters):
-        word = words[place]
-        if letter == "n" and DAY_NUMBER.fullmatch(word.lower):
-            letters[place] = "d"
-        elif letter == "n" and YEAR.fullmatch(word.lower):
-            before = words[place - 1].lower if place else ""
-            counts = word.dep == "nummod" and word.parent.tag == "NNS" and before not in MONTHS
-            if (before in YEAR_LEADS or word.dep != "nummod" or word.parent.tag != "NNS") and not (
-                before == "$" or (counts and before in ("of", "to", "by", "from", "after"))
-            ):
-                letters[place] = "Y"
-        elif letter == "M":
-            beside = words[max(place - 1, 0) : place + 2]
-            is_dated = any(other.text[0].isdigit() for other in beside)
-            is_bare_month = word.lower in MONTH_NAMES and (
-                word.lower not in ("may", "march", "april", "june", "august")
-                or beside[0].tag in ("IN", "DT")
-                or LETTERS.get(beside[0].lower) in ("l", "e", "-")
-            )
-            if not word.text[0].isupper() or not (is_dated or is_bare_month):
-                letters[place] = " "
-        elif letter in "WT" and word.text[0].isupper() and _is_in_name(sentence, place):
-            letters[place] = " "
-    for match in EXPRESSION.finditer("".join(letters)):
-        name = Name(match.start(), match.end() - 1, match.lastgroup)
-        for word in words[match.start() : match.end()]:
-            word.name = name
+    letters = "".join(
+        [
+            _letter(word, sentence) if word.lower in LETTERS or word.text[0].isdigit() else " "
+            for word in words
+        ]
+    )
+    if NEEDED.search(letters):
+        for match in EXPRESSION.finditer(letters):
+            name = Name(match.start(), match.end() - 1, match.lastgroup)
+            for word in words[match.start() : match.end()]:
+                word.name = name
 
 
-def _is_in_name(sentence: Sentence, place: int) -> bool:
-    """As in "USA Today" and "Saturday Night Live"."""
+def _letter(word: Word, sentence: Sentence) -> str:
+    letter = LETTERS.get(word.lower, "n")
+    if letter not in "nMWT":
+        return letter
     words = sentence.words
-    if words[place].lower in NEAR_DAYS:
-        return place > 0 and words[place - 1].tag == "NNP" and not sentence.is_headline
-    after = words[place + 1] if place + 1 < len(words) else words[place]
-    return after.text == "Night" and not sentence.is_headline
+    before, after = words[max(word.index - 1, 0)], words[min(word.index + 1, len(words) - 1)]
+    if letter == "n":
+        if YEAR.fullmatch(word.lower):
+            counts = word.dep == "nummod" and word.parent.tag == "NNS"  # "2000 people"
+            is_year = before.lower in YEAR_LEADS or before.lower in MONTHS or not counts
+            return "Y" if is_year and before.text not in "$£€" else "n"
+        return "d" if DAY_NUMBER.fullmatch(word.lower) else "n"
+    if letter == "M":
+        is_dated = before.text[0].isdigit() or after.text[0].isdigit()
+        is_led = before.lower in MONTH_LEADS or LETTERS.get(before.lower) in ("l", "e", "-")
+        is_alone = word.lower in MONTH_NAMES and (is_led or word.lower not in AMBIGUOUS_MONTHS)
+        return "M" if word.text[0].isupper() and (is_dated or is_alone) else " "
+    # "USA Today", "Saturday Night Live"
+    is_in_name = (
+        letter == "T" and before.tag == "NNP" and before is not word
+    ) or after.text == "Night"
+    return " " if is_in_name and word.text[0].isupper() and not sentence.is_headline else letter
 
 
 def resolve_time(words: list[str], published: datetime.date | None, tense: Tense) -> Time | None:
@@ -120,12 +122,8 @@ def _calendar_date(words: list[str], published: datetime.date | None, tense: Ten
     month = next((MONTHS[word] for word in words if word in MONTHS), None)
     year = next((int(word) for word in words if YEAR.fullmatch(word)), None)
     shift = next((SHIFTS[word] for word in words if word in SHIFTS), None)
-    if UNITS.isdisjoint(word.removesuffix("s") for word in words):
-        pass
-    elif month and published and "year" in words and shift is not None:
+    if month and published and "year" in words and shift is not None:
         year = published.year + shift
-    elif not month:
-        return None
     if month is None:
         season = next((SEASONS[word] for word in words if word in SEASONS), None)
         if year is None:
@@ -157,9 +155,7 @@ def _year_of(
 
 def _relative_date(words: list[str], today: datetime.date, tense: Tense) -> Time | None:
     shift = next((SHIFTS[word] for word in words if word in SHIFTS), None)
-    if not word_set("that previous following the").isdisjoint(
-        words
-    ) or not MONTHS.keys().isdisjoint(words):
+    if any(word in ANCHORED or word in MONTHS for word in words):
         return None  # It counts from some other time in the article.
     for word in words:
         if word in NEAR_DAYS:
@@ -170,7 +166,8 @@ def _relative_date(words: list[str], today: datetime.date, tense: Tense) -> Time
                 return _shifted(today, "day", ahead + 7 * shift)
             if shift:
                 return _shifted(today, "day", shift * ((shift * ahead) % 7 or 7))
-            return _shifted(today, "day", ahead % 7 if tense == "future" else -(-ahead % 7))
+            latest = {"past": 0, None: 2, "future": 6}[tense]
+            return _shifted(today, "day", latest - (latest - ahead) % 7)
     if words[-1] == "ago" and len(words) > 2:
         count = 1 if words[:-2] in (["a"], ["an"]) else read_number(words[:-2])
         unit = words[-2].removesuffix("s")

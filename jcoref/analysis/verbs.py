@@ -1,16 +1,21 @@
 """Phrasal verbs and light verbs."""
 
 from jcoref.analysis.syntax import VERB_TAGS, Word, word_set
-from jcoref.lexicon.words import Lexicon
+from jcoref.lexicon.words import load_lexicon
 
 PARTICLES = word_set("up down out off over away back")
+REPORTING_VERBS = word_set(
+    """say tell add write tweet ask reply respond explain state declare insist argue continue note
+    warn recall announce claim admit testify shout yell joke post conclude answer acknowledge
+    complain remark promise vow suggest stress"""
+)
 # Verbs that leave it to their object to say what happened: "made an offer", "carried out a raid".
 LIGHT_VERBS = word_set("make take give do have conduct commit perform carry hold stage undergo")
 # Verbs that leave it to their subject: "the attack took place".
 HAPPENING_VERBS = word_set("happen occur")
 
 
-def particle_of(verb: Word, lexicon: Lexicon) -> Word | None:
+def particle_of(verb: Word) -> Word | None:
     for child in verb.children:
         if child.dep == "prt":
             return child
@@ -18,7 +23,7 @@ def particle_of(verb: Word, lexicon: Lexicon) -> Word | None:
             child.lower in PARTICLES
             and child.index == verb.index + 1
             and (child.dep == "advmod" or not child.children)
-            and lexicon.has(f"{verb.lemma} {child.lower}", "v")
+            and load_lexicon().has(f"{verb.lemma} {child.lower}", "v")
         ):
             return child
     return None
