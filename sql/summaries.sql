@@ -33,6 +33,7 @@ ORDER BY member.cluster_id, member.mention_id;
 -- name: reports
 -- Who published each document, and when.
 SELECT document_id, story_id, published_at,
+       CAST(published_at + coalesce(utc_offset_minutes, 0) * interval '1 minute' AS date),
        coalesce((SELECT independent_source FROM articles WHERE document_id = document.document_id), '')
 FROM documents AS document
 WHERE document_id = ANY(CAST(:ids AS bigint[]));

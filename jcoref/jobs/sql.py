@@ -20,10 +20,14 @@ _QUESTIONS = ("explain", "show")
 
 @dataclass(frozen=True)
 class Rows:
-    """A result whose rows are read as they are needed."""
+    """A result whose rows are read as they are needed, with each column's Postgres type."""
 
-    columns: list[str]
+    types: dict[str, str]
     rows: Iterator[dict[str, Any]]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.types)
 
 
 def sql(database: Database, query: str) -> list[dict[str, Any]]:
@@ -48,8 +52,10 @@ def stream_sql(database: Database, query: str) -> Iterator[Rows]:
         driver = cast(psycopg.Connection[Any], connection.connection.driver_connection)
         try:
             with _execute(driver, query.lstrip("\ufeff"), declared=word in _QUERIES) as cursor:
-                columns = _distinct(column.name for column in cursor.description or ())
-                yield Rows(columns, (dict(zip(columns, row, strict=True)) for row in cursor))
+                columns = cursor.description or ()
+                names = _distinct(column.name for column in columns)
+                types = {name: it.type_display for name, it in zip(names, columns, strict=True)}
+                yield Rows(types, (dict(zip(names, row, strict=True)) for row in cursor))
         except psycopg.Error as error:
             raise JcorefError(_describe(error)) from None
 

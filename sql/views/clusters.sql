@@ -57,7 +57,7 @@ COMMENT ON COLUMN event_chains.source_count IS
 COMMENT ON COLUMN event_chains.date_precision IS
   'How exact happened_on is: day, week, month, season or year.';
 COMMENT ON COLUMN event_chains.day IS
-  'Its place on a timeline: happened_on, or else the day it was first reported (UTC).';
+  'Its place on a timeline: happened_on, or else the day it was first reported.';
 COMMENT ON COLUMN event_chains.action IS 'The verb or noun that names it, in its dictionary form.';
 COMMENT ON COLUMN event_chains.place IS 'Where it happened. NULL if the articles do not say.';
 COMMENT ON COLUMN event_chains.granularity IS

@@ -55,6 +55,7 @@ class Archive:
             published_at=datetime.datetime(2024, 3, day, tzinfo=datetime.UTC),
             story_id=self.stories[story],
             added_run_id=self.run_id,
+            stored_run_id=self.run_id,
             analysed_version=1,
         )
         order = sorted({"action": action, **roles}.items(), key=lambda item: item[0] != "arg0")

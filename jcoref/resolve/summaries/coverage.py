@@ -20,6 +20,7 @@ class Report(NamedTuple):
 
     story_id: int | None
     published_at: datetime.datetime | None
+    day: datetime.date | None  # Where it was published.
     source: str
 
 

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
+from jcoref.analysis.quotations import REPORTING_VERBS
+from jcoref.analysis.syntax import word_set
 from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
 from jcoref.resolve.summaries.coverage import (
@@ -20,9 +22,8 @@ from jcoref.resolve.summaries.coverage import (
 )
 from jcoref.resolve.summaries.labels import event_label, name_of, shorten
 
-_REPORTING = frozenset(
-    ["say", "tell", "add", "report", "note", "write", "state", "ask", "explain", "continue"]
-)
+# To announce or to testify is news in itself.
+_REPORTING = (REPORTING_VERBS | {"report"}) - word_set("announce testify admit warn promise vow")
 _MOST_CAUTIOUS_FIRST = ("denied", "possible", "asserted")
 
 
@@ -82,7 +83,7 @@ def _event(
     best = _most_telling(actions, arguments, factuality)
     label = event_label(best, arguments[best.mention_id], factuality)
     happened_on, precision = _date(actions)
-    reported = coverage.first_reported_at
+    days = filter(None, (reports[document_id].day for document_id in coverage.document_ids))
     places = [argument for argument in roles if argument.role == "location"]
     words = [word for mention in actions for word in (mention.lemma, mention.head)]
     words += [name_of(argument) for argument in roles if argument.role != "time"]
@@ -96,7 +97,7 @@ def _event(
         len(coverage.sources),
         happened_on,
         precision,
-        happened_on or (reported and reported.astimezone(datetime.UTC).date()),
+        happened_on or min(days, default=None),
         best.lemma in _REPORTING,
         label,
         shorten(best.lemma),

@@ -1,0 +1,110 @@
+"""Stories, events and entities, filtered and ranked."""
+
+import datetime
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+
+from sqlalchemy import Connection
+
+from jcoref.db.database import Database
+from jcoref.db.queries import load_queries
+from jcoref.errors import JcorefError, UsageError
+
+Row: TypeAlias = dict[str, Any]
+
+ORDERS = ("top", "newest", "oldest")
+LARGEST_ID = 2**63 - 1
+
+
+class NotFoundError(JcorefError):
+    """An ID or a name leads to nothing. The explorer answers with 404."""
+
+
+class Filters(TypedDict, total=False):
+    """What a listing holds. A row must pass every filter that is given.
+
+    `text` is searched for by its words. `entity` is an ID or a name. `since` and `until` are days,
+    both included. `after_run` keeps what later runs made or changed. `everything` adds
+    reporting verbs, times and one-off mentions. `limit` is 50 unless given; None lifts it.
+    """
+
+    text: str | None
+    entity: int | str | None
+    story: int | None
+    since: datetime.date | None
+    until: datetime.date | None
+    min_sources: int | None
+    after_run: int | None
+    everything: bool
+    order: Literal["top", "newest", "oldest"]
+    limit: int | None
+    offset: int
+
+
+def stories(database: Database, **filters: Unpack[Filters]) -> list[Row]:
+    """Stories, those with the most independent sources first."""
+    return _listing(database, "stories", filters)
+
+
+def events(database: Database, **filters: Unpack[Filters]) -> list[Row]:
+    """Events, those with the most independent sources first."""
+    return _listing(database, "events", filters)
+
+
+def entities(database: Database, **filters: Unpack[Filters]) -> list[Row]:
+    """Entities, those in the most articles first. With `entity`, those that share its events."""
+    return _listing(database, "entities", filters)
+
+
+def follow(connection: Connection, kind: Literal["cluster", "story"], id: int) -> int:
+    """Where an ID leads today."""
+    query = load_queries("reading")[f"current_{kind}"]
+    current = connection.scalar(query, {"id": id}) if abs(id) <= LARGEST_ID else None
+    if current is None:
+        raise NotFoundError(f"There is no {kind} {id}, or nothing is left of it.")
+    return current
+
+
+def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
+    for unknown in filters.keys() - Filters.__annotations__.keys():
+        raise TypeError(f"{name}() got an unexpected keyword argument {unknown!r}")
+    order, since, until = filters.get("order", "top"), filters.get("since"), filters.get("until")
+    if order not in ORDERS:
+        raise UsageError(f"The order is one of {', '.join(ORDERS)}, not {order!r}.")
+    if since and until and since > until:
+        raise UsageError(f"No day is both since {since} and until {until}.")
+    text, entity, story = _words(filters.get("text")), filters.get("entity"), filters.get("story")
+    searching = bool(filters.get("everything") or text)
+    with database.read() as connection:
+        parameters = {
+            "text": text,
+            "entity_ids": _find_entities(connection, entity),
+            "story_id": None if story is None else follow(connection, "story", story),
+            "since": since,
+            "until": until,
+            "min_sources": filters.get("min_sources"),
+            "after_run": filters.get("after_run"),
+            # One who asks for something by name wants it even if it was mentioned once.
+            "one_offs": searching or bool(entity),
+            "background": searching,
+            "order": order,
+            "limit": filters.get("limit", 50),
+            "offset": filters.get("offset", 0),
+        }
+        rows = connection.execute(load_queries("listings")[name], parameters).mappings()
+        return [dict(row) for row in rows]
+
+
+def _words(text: str | None) -> str | None:
+    return " ".join((text or "").replace("\0", " ").split()) or None
+
+
+def _find_entities(connection: Connection, entity: int | str | None) -> list[int] | None:
+    name = None if entity is None else _words(str(entity))
+    if name is None:
+        return None
+    if name.isascii() and name.isdigit() and len(name) > 6:  # No ID is as short as a year.
+        return [follow(connection, "cluster", int(name[:20]))]
+    found = connection.scalars(load_queries("listings")["entities_called"], {"name": name}).all()
+    if not found:
+        raise NotFoundError(f"No entity is called {name!r}.")
+    return list(found)

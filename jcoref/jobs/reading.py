@@ -1,0 +1,141 @@
+"""One cluster, story or article, with what surrounds it."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from jcoref.db.database import Database
+from jcoref.db.queries import load_queries
+from jcoref.jobs.listings import LARGEST_ID, NotFoundError, Row, follow
+
+ROLE_NAMES = {
+    "arg0": "who",
+    "arg1": "whom or what",
+    "arg2": "also",
+    "location": "where",
+    "time": "when",
+}
+
+
+class Piece(NamedTuple):
+    """A stretch of a sentence, which is a mention if it has an ID."""
+
+    text: str
+    mention_id: int | None = None
+
+
+def show(database: Database, cluster_id: int, *, limit: int | None = 20, offset: int = 0) -> Row:
+    """An event or an entity, with its `mentions` in `limit` of its articles.
+
+    An old ID is followed. An event's articles come oldest first, an entity's newest first.
+    """
+    with database.read() as connection:
+        id = follow(connection, "cluster", cluster_id)
+        for cluster in _rows(connection, "event", id=id) or _rows(connection, "entity", id=id):
+            newest = cluster["kind"] == "entity"
+            if not newest:
+                cluster["participants"] = _rows(connection, "participants", ids=[id])
+            page = {"newest": newest, "limit": limit, "offset": offset}
+            return cluster | {"mentions": _rows(connection, "mentions", id=id, **page)}
+    raise NotFoundError(f"The cluster {cluster_id} is not resolved yet.")
+
+
+def passages(mentions: Sequence[Row]) -> Iterator[tuple[Row, list[list[Piece]]]]:
+    """Group the mentions of `show`: each article's first mention, with its sentences in pieces."""
+    for _, in_article in groupby(mentions, itemgetter("document_id")):
+        own = list(in_article)
+        yield own[0], [mark(list(same)) for _, same in groupby(own, itemgetter("sentence_start"))]
+
+
+def mark(mentions: Sequence[Row]) -> list[Piece]:
+    """Cut one sentence at its mentions. A mention within an earlier one is part of that one."""
+    sentence, origin = mentions[0]["sentence"], mentions[0]["sentence_start"]
+    pieces, done = [], 0
+    for mention in mentions:
+        start, end = max(mention["start_char"] - origin, done), mention["end_char"] - origin
+        if start < end:
+            pieces += [
+                Piece(sentence[done:start]),
+                Piece(sentence[start:end], mention["mention_id"]),
+            ]
+            done = end
+    return [*pieces, Piece(sentence[done:])]
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """The events around a cluster and, for an entity, the `partners` that it acts with."""
+
+    events: list[Row]
+    partners: list[Row]
+
+
+def neighbours(database: Database, cluster: Row) -> Neighbours:
+    """What is next to a cluster that `show` returned."""
+    id = cluster["cluster_id"]
+    with database.read() as connection:
+        if cluster["kind"] == "entity":
+            events = _rows(connection, "entity_events", id=id)
+            return Neighbours(events, _rows(connection, "entity_partners", id=id))
+        cast = [
+            row["entity_id"] for row in cluster["participants"] if row["role"] in ("arg0", "arg1")
+        ]
+        story_id = cluster["story_id"]
+        return Neighbours(
+            _rows(connection, "related_events", id=id, story_id=story_id, entity_ids=cast), []
+        )
+
+
+def with_casts(database: Database, events: Sequence[Row]) -> list[Row]:
+    """Add to listed events their `participants`, and their `sources` from the earliest on."""
+    ids = [event["event_id"] for event in events]
+    participants, sources = defaultdict(list), defaultdict(list)
+    with database.read() as connection:
+        for row in _rows(connection, "participants", ids=ids):
+            participants[row["event_id"]].append(row)
+        never = datetime.datetime.max.replace(tzinfo=datetime.UTC)
+        found = _rows(connection, "event_sources", ids=ids)
+        for row in sorted(found, key=lambda row: row["published_at"] or never):
+            sources[row["event_id"]].append(row)
+    return [
+        event | {"participants": participants[id], "sources": sources[id]}
+        for id, event in zip(ids, events, strict=True)
+    ]
+
+
+def story(database: Database, story_id: int, *, limit: int | None = 20, offset: int = 0) -> Row:
+    """A story with a page of its `articles`, oldest first. An old ID is followed."""
+    with database.read() as connection:
+        id = follow(connection, "story", story_id)
+        articles = _rows(connection, "story_articles", id=id, limit=limit, offset=offset)
+        for found in _rows(connection, "story", id=id):
+            return found | {"articles": articles}
+    raise NotFoundError(f"The story {story_id} has no articles left.")
+
+
+def article(database: Database, document_id: int, *, start: int = 0, length: int = 10**9) -> Row:
+    """An article with the `mentions` that start in a stretch of its text."""
+    with database.read() as connection:
+        for found in _rows(connection, "article", id=min(document_id, LARGEST_ID)):
+            stretch = {"start": start, "end": start + length}
+            return found | {
+                "mentions": _rows(connection, "article_mentions", id=document_id, **stretch)
+            }
+    raise NotFoundError(f"There is no article {document_id}.")
+
+
+def overview(database: Database) -> Row:
+    """The size of the archive, its latest day of news, and what the last thirty `nights` added."""
+    with database.read() as connection:
+        return _rows(connection, "latest_report")[0] | {"nights": _rows(connection, "nights")}
+
+
+def _rows(connection: Connection, query: str, **parameters: Any) -> list[Row]:
+    rows = connection.execute(load_queries("reading")[query], parameters).mappings()
+    return [dict(row) for row in rows]

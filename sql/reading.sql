@@ -1,0 +1,155 @@
+-- name: current_cluster
+SELECT current_cluster(CAST(:id AS bigint));
+
+-- name: current_story
+SELECT current_story(CAST(:id AS bigint));
+
+-- name: event
+SELECT event_id AS cluster_id, 'event' AS kind, label, factuality, happened_on, date_precision,
+       place, granularity, story_id, first_reported_at, last_reported_at, mention_count,
+       article_count, source_count
+FROM event_chains
+WHERE event_id = :id;
+
+-- name: entity
+SELECT entity_id AS cluster_id, 'entity' AS kind, label, type, aliases, granularity,
+       first_reported_at, last_reported_at, mention_count, article_count, source_count, story_count
+FROM entities
+WHERE entity_id = :id;
+
+-- name: participants
+-- The participants of events, the most mentioned first in each role.
+SELECT event_id, role, entity_id, entity_label, mention_count
+FROM event_participants
+WHERE event_id = ANY(CAST(:ids AS bigint[]))
+ORDER BY event_id, role, mention_count DESC, entity_id;
+
+-- name: mentions
+-- A cluster's mentions in a page of its articles. A linked cluster's parts list its articles.
+WITH reporting AS (
+  SELECT unnest(document_ids) AS document_id FROM linked_parts WHERE chain_id = :id
+  UNION
+  SELECT mention_id / 1000000 FROM memberships
+  WHERE chain_id = :id AND NOT EXISTS (SELECT FROM linked_parts WHERE chain_id = :id)
+), page AS MATERIALIZED (
+  SELECT document_id, title, source, published_at, url, copy_of, row_number() OVER (
+           ORDER BY CASE WHEN :newest THEN published_at END DESC NULLS LAST, published_at, document_id
+         ) AS rank
+  FROM articles
+  WHERE document_id = ANY(ARRAY(SELECT document_id FROM reporting))
+  ORDER BY rank
+  LIMIT :limit OFFSET :offset
+)
+SELECT mention.mention_id, page.document_id, page.source, page.published_at, page.title, page.url,
+       page.copy_of, mention.start_char, mention.end_char, mention.text, mention.sentence_start,
+       mention.sentence
+FROM page
+CROSS JOIN LATERAL (
+  SELECT mention_id, chain_id FROM memberships
+  WHERE mention_id BETWEEN page.document_id * 1000000 AND page.document_id * 1000000 + 999999
+  OFFSET 0
+) AS member
+CROSS JOIN LATERAL (SELECT * FROM chain_mentions WHERE mention_id = member.mention_id OFFSET 0) AS mention
+WHERE member.chain_id = :id
+ORDER BY page.rank, mention.start_char, mention.end_char DESC;
+
+-- name: related_events
+-- The other events of an event's story that share its agent or its patient, in order.
+WITH related AS (
+  SELECT * FROM story_timeline
+  WHERE story_id = :story_id AND event_id <> :id AND mention_count > 1 AND NOT is_reporting
+    AND (SELECT true FROM participants
+         WHERE event_id = story_timeline.event_id AND role IN ('arg0', 'arg1')
+           AND entity_id = ANY(CAST(:entity_ids AS bigint[]))
+         LIMIT 1)
+  ORDER BY source_count DESC, mention_count DESC, event_id
+  LIMIT 10
+)
+SELECT * FROM related ORDER BY day, event_id;
+
+-- name: entity_events
+-- The most reported of an entity's latest thousand events, newest first.
+WITH latest AS (
+  SELECT DISTINCT event_id FROM participants WHERE entity_id = :id ORDER BY event_id DESC LIMIT 1000
+), chosen AS (
+  SELECT event_id, label, factuality, day, mention_count, source_count
+  FROM event_chains
+  WHERE event_id = ANY(ARRAY(SELECT event_id FROM latest)) AND NOT is_reporting
+  ORDER BY source_count DESC, mention_count DESC, event_id DESC
+  LIMIT 10
+)
+SELECT * FROM chosen ORDER BY day DESC NULLS LAST, event_id DESC;
+
+-- name: entity_partners
+-- Whom an entity acts on, and who acts on it, in its latest thousand events.
+WITH own AS MATERIALIZED (
+  SELECT event_id, role FROM participants WHERE entity_id = :id ORDER BY event_id DESC LIMIT 1000
+), partner AS (
+  SELECT other.role, other.entity_id, count(*) AS event_count
+  FROM own
+  CROSS JOIN LATERAL (SELECT * FROM participants WHERE event_id = own.event_id OFFSET 0) AS other
+  WHERE (own.role, other.role) IN (('arg0', 'arg1'), ('arg1', 'arg0')) AND other.entity_id <> :id
+  GROUP BY other.role, other.entity_id
+), ranked AS (
+  SELECT role, entity_id, label, event_count, row_number() OVER (
+           PARTITION BY role ORDER BY is_named DESC, event_count DESC, mention_count DESC, entity_id
+         ) AS rank
+  FROM partner JOIN entities USING (entity_id)
+)
+SELECT role, entity_id, label, event_count FROM ranked WHERE rank <= 8 ORDER BY role, rank;
+
+-- name: story
+SELECT * FROM story_summaries WHERE story_id = :id;
+
+-- name: story_articles
+SELECT document_id, title, source, published_at, copy_of
+FROM articles
+WHERE story_id = :id
+ORDER BY published_at, document_id
+LIMIT :limit OFFSET :offset;
+
+-- name: event_sources
+-- Who reported each of these events, the earliest first. Copies are left out.
+SELECT DISTINCT ON (event_id, source) event_id, source, document_id, published_at
+FROM event_reports
+WHERE event_id = ANY(CAST(:ids AS bigint[])) AND copy_of IS NULL
+ORDER BY event_id, source, published_at, document_id;
+
+-- name: article
+SELECT document_id, title, source, url, published_at, story_id, copy_of, state, text,
+       (SELECT title FROM story_summaries WHERE story_id = articles.story_id) AS story_title
+FROM articles
+WHERE document_id = :id;
+
+-- name: article_mentions
+SELECT mention_id, cluster_id, kind, start_char, end_char, head_char,
+       coalesce(event.label, entity.label) AS label,
+       coalesce(event.mention_count, entity.mention_count) AS mention_count,
+       coalesce(event.is_reporting, false) AS is_reporting
+FROM chain_mentions AS mention
+LEFT JOIN event_chains AS event ON event.event_id = mention.cluster_id
+LEFT JOIN entities AS entity ON entity.entity_id = mention.cluster_id
+WHERE document_id = :id AND start_char >= :start AND start_char < :end
+ORDER BY start_char, end_char DESC;
+
+-- name: latest_report
+SELECT count(*) AS article_count, count(DISTINCT story_id) AS story_count,
+       CAST(max(published_at) FILTER (WHERE published_at <= now()) AS date) AS latest_day
+FROM articles;
+
+-- name: nights
+-- What the runs of each of the last thirty days did, up to the last day that had a run.
+WITH done AS (
+  SELECT CAST(started_at AS date) AS day,
+         sum(CAST(counts ->> 'resolved' AS bigint)) AS articles,
+         sum(CAST(counts ->> 'merges' AS bigint)) AS merges
+  FROM runs
+  WHERE counts ? 'resolved'
+  GROUP BY 1
+)
+SELECT day, CAST(coalesce(articles, 0) AS bigint) AS articles,
+       CAST(coalesce(merges, 0) AS bigint) AS merges
+FROM (SELECT max(day) - generate_series(29, 0, -1) AS day FROM done) AS calendar
+LEFT JOIN done USING (day)
+WHERE day IS NOT NULL
+ORDER BY day;
