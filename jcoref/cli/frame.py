@@ -22,7 +22,7 @@ SECTIONS = {
     "Reading": ["stories", "events", "entities", "show", "sql", "export", "serve"],
     "Audit": ["history", "why", "review", "check"],
     "Corrections": ["rollback", "link", "separate", "judgements"],
-    "Models": ["train", "evaluate", "score", "models", "granularity"],
+    "Models": ["train", "evaluate", "score", "weights", "models", "granularity"],
     "Housekeeping": ["setup", "status", "prune", "db"],
 }
 

@@ -1,4 +1,4 @@
-"""`score`."""
+"""`score` and `weights`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,3 +25,19 @@ def score(
     from jcoref.jobs import score as job
 
     print_rows(job.score(key, response, singletons=singletons).rows(), format)
+
+
+@commands.command()
+def weights(
+    model: Annotated[
+        str, typer.Option("--model", metavar="NAME_OR_DIR", help="A preset, or a model's folder.")
+    ] = "default",
+    top: Annotated[
+        int, typer.Option("--top", metavar="N", min=0, help="How many of each kind; 0 for all.")
+    ] = 5,
+    format: Format = OutputFormat.TABLE,
+) -> None:
+    """List the highest weights of a model's cluster regressor, for entities and for events."""
+    from jcoref.jobs import weights as job
+
+    print_rows(job.weights(model, top=top or None), format)

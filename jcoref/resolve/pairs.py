@@ -57,7 +57,7 @@ class Pairs:
         old_keys, old_features, old_shared = self._keys, self.features, self._shared
         affinity_features = self._gather_links()
         left, right = self.left, self.right
-        known = ~(self._grown[left] | self._grown[right]) & (len(old_keys) > 0)
+        known = ~(self._grown[left] | self._grown[right]) & np.isin(self._keys, old_keys)
         rows = np.searchsorted(old_keys, self._keys[known])
         self.features = np.zeros((len(left), len(FEATURES)))
         self._shared = np.full(len(left), None, dtype=object)

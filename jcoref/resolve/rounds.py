@@ -10,6 +10,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
+from jcoref.resolve.best_pairs import BestPairs
 from jcoref.resolve.graph import Graph, load_graph
 from jcoref.resolve.marks import automatic_marks
 from jcoref.resolve.merge_log import record_merges
@@ -51,7 +52,7 @@ def run_rounds(
         if rules.settings.merging == "closure":
             _close(graph, partition, rules)
             return record_merges(connection, run_id, partition.merges)
-    pairs = Pairs(graph, rules)
+    pairs = (BestPairs if rules.settings.merging == "best" else Pairs)(graph, rules)
     for number in itertools.count(1):
         made = len(partition.merges)
         with begin() as connection:

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from jcoref.analysis.records import MENTIONS_PER_DOCUMENT, Analysis
 from jcoref.db.queries import load_queries
+from jcoref.resolve.baselines import apply_baseline
 from jcoref.resolve.marks import automatic_marks
 from jcoref.resolve.model import Settings
 from jcoref.resolve.partition import Partition
@@ -50,6 +51,8 @@ def join_certain(
             own.append(analysis)
     if settings.sieves != "none":
         apply_sieves(own, pending, partition, scope=settings.sieves)
+    if settings.baseline != "none":
+        apply_baseline(own, pending, partition, roles=settings.baseline == "lemma-roles")
 
 
 def join_pronouns(analyses: Sequence[Analysis], partition: Partition, settings: Settings) -> None:

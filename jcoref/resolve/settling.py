@@ -20,6 +20,7 @@ from jcoref.resolve.model import Model, Rules, Settings
 from jcoref.resolve.rounds import Begin, run_rounds
 from jcoref.resolve.rule_steps import join_certain, join_pronouns, load_partition, twins
 from jcoref.resolve.stored import forget, load_analyses, store_vectors
+from jcoref.resolve.template_tree import template_candidates
 from jcoref.stories.neighbours import contexts
 
 # A large story takes its new documents this many at a time, so that memory has a bound.
@@ -138,7 +139,8 @@ def _store_candidates(
         if one in own
     }
     if near:
-        found = find_candidates(own, near, model)
+        find = template_candidates if model.settings.candidates == "templates" else find_candidates
+        found = find(own, near, model)
         rows = zip(
             found.left_id.tolist(), found.right_id.tolist(), found.affinity.tolist(), strict=True
         )

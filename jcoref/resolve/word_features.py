@@ -12,7 +12,7 @@ from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.feature_names import WORD_FEATURES
 
 
-class _Bags:
+class TermCounts:
     """A bag of terms for each of some items, as a matrix of counts."""
 
     def __init__(self, bags: Iterable[Iterable[Hashable]]) -> None:
@@ -28,7 +28,7 @@ class _Bags:
 
     def related(self, keys: Callable[[Any], Iterable[Hashable]]) -> csr_array:
         """1 for two terms that are the same or have a key in common."""
-        keyed = _Bags(map(keys, self.terms)).counts
+        keyed = TermCounts(map(keys, self.terms)).counts
         return csr_array((keyed @ keyed.T + eye_array(len(self.terms))) > 0, dtype=float)
 
 
@@ -37,12 +37,16 @@ class WordFeatures:
 
     def __init__(self, mentions: Sequence[Any]) -> None:
         lexicon = load_lexicon()
-        lemmas = _Bags([mention.lemma] for mention in mentions)
-        words = _Bags(mention.words if mention.kind == "entity" else () for mention in mentions)
-        similar = _Bags((word, *lexicon.similar(word)) for word in words.terms or [""])
+        lemmas = TermCounts([mention.lemma] for mention in mentions)
+        words = TermCounts(
+            mention.words if mention.kind == "entity" else () for mention in mentions
+        )
+        similar = TermCounts((word, *lexicon.similar(word)) for word in words.terms or [""])
 
         def values(attribute: str) -> csr_array:
-            return _Bags(filter(None, [getattr(mention, attribute)]) for mention in mentions).counts
+            return TermCounts(
+                filter(None, [getattr(mention, attribute)]) for mention in mentions
+            ).counts
 
         self._lemmas = lemmas.counts
         self._derived = lemmas.related(lambda lemma: {lemma, *lexicon.derivations(lemma)})
