@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from jcoref.analysis.records import Mention
+from jcoref.analysis.records import Analysis, Mention
 
 NETWORK_FILE = "encoder.onnx"
 TOKENIZER_FILE = "tokenizer.json"
@@ -163,6 +163,13 @@ class Encoder:
             for row, (start, end) in zip(rows, batch, strict=True):
                 states[start:end] = row[1 : end - start + 1]
         return Reading(pieces, states)
+
+    def vectors(self, analysis: Analysis) -> NDArray[np.int8]:
+        """The vectors of mentions that were found earlier."""
+        sentences = {
+            (mention.sentence_start, mention.sentence_end) for mention in analysis.mentions
+        }
+        return self.read(analysis.text, sorted(sentences)).vectors(analysis.mentions)
 
 
 def batches_by_length(windows: Sequence[tuple[int, int]]) -> list[list[tuple[int, int]]]:

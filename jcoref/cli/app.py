@@ -28,6 +28,8 @@ MODULES = [
     "listings",
     "show",
     "export",
+    "serve",
+    "training",
 ]
 
 app = typer.Typer(

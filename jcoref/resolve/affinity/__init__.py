@@ -1,0 +1,1 @@
+"""How likely two mentions are to corefer, from what never changes about them."""

@@ -1,0 +1,91 @@
+"""Pair features from the mentions' neighbours in the syntax: arguments, predicates, appositives."""
+
+import numpy as np
+
+from jcoref.resolve.affinity import words
+from jcoref.resolve.affinity.bags import Bags, Rows, Values
+from jcoref.resolve.affinity.table import MentionTable
+from jcoref.resolve.affinity.wording import Features, Wording, extremes
+
+_ROLES = ("arg0", "arg1", "arg2", "time", "location", "left", "right")
+_SAME_THING = ("appositive", "title", "copula", "relative")
+_NONE = -1
+
+
+class Roles:
+    def __init__(self, table: MentionTable, wording: Wording) -> None:
+        self._table, self._wording = table, wording
+        count = len(table.ids)
+        links = [
+            (argument.predicate_id, argument.argument_id, _ROLES.index(argument.role))
+            for analysis in table.analyses
+            for argument in analysis.arguments
+        ]
+        ids = np.array(sorted(links), np.int64).reshape(-1, 3)
+        predicates, arguments, roles = table.rows_of(ids[:, 0]), table.rows_of(ids[:, 1]), ids[:, 2]
+        self._fillers = {
+            role: _first(count, predicates[roles == number], arguments[roles == number])
+            for number, role in enumerate(_ROLES)
+        }
+        governed = roles < _ROLES.index("left")
+        self._fillers["predicate"] = _first(count, arguments[governed], predicates[governed])
+        self._own_roles = _first(count, arguments[governed], roles[governed])
+
+        participants: list[set[int]] = [set() for _ in range(count)]
+        for predicate, argument in zip(
+            predicates[governed].tolist(), arguments[governed].tolist(), strict=True
+        ):
+            participants[predicate] |= wording.terms[argument]
+        self._participants = Bags(participants, words.weights)
+
+        same = [
+            (construct.mention_id, construct.other_id)
+            for analysis in table.analyses
+            for construct in analysis.constructs
+            if construct.relation in _SAME_THING
+        ]
+        one, other = table.rows_of(np.array(sorted(same), np.int64).reshape(-1, 2)).T
+        self._aliases = _first(count, np.concatenate([one, other]), np.concatenate([other, one]))
+
+    def features(self, left: Rows, right: Rows) -> Features:
+        yield "cosine", self._table.cosines(left, right)
+        for role, fillers in self._fillers.items():
+            mine, theirs = fillers[left], fillers[right]
+            known, cosine = self._compare(mine, theirs)
+            yield f"{role}_known", known
+            yield f"{role}_cosine", cosine
+            yield (
+                f"{role}_same",
+                known & (self._wording.lemmas[mine] == self._wording.lemmas[theirs]),
+            )
+        agents, patients = self._fillers["arg0"], self._fillers["arg1"]
+        yield (
+            "roles_crossed",
+            self._best(agents[left], patients[right], patients[left], agents[right]),
+        )
+        yield "participants", self._participants.overlaps(left, right)[0]
+        yield from extremes("has_participants", self._participants.counts > 0, left, right)
+        roles = self._own_roles
+        yield "same_role", (roles[left] == roles[right]) & (roles[left] != _NONE)
+        predicates = self._fillers["predicate"]
+        yield "governs", (predicates[left] == right) | (predicates[right] == left)
+        yield "alias_cosine", self._best(self._aliases[left], right, left, self._aliases[right])
+
+    def _compare(self, mine: Rows, theirs: Rows) -> tuple[Values, Values]:
+        """Whether both mentions are there and say what they mean, and if so their cosine."""
+        vague = self._table.is_pronoun
+        known = (mine != _NONE) & (theirs != _NONE) & ~vague[mine] & ~vague[theirs]
+        cosines = np.zeros(len(mine), np.float32)
+        cosines[known] = self._table.cosines(mine[known], theirs[known])
+        return known, cosines
+
+    def _best(self, one: Rows, other: Rows, third: Rows, fourth: Rows) -> Values:
+        return np.maximum(self._compare(one, other)[1], self._compare(third, fourth)[1])
+
+
+def _first(count: int, rows: Rows, values: Rows) -> Rows:
+    """For each of `count` rows, the first value that is given for it."""
+    found = np.full(count, _NONE)
+    distinct, places = np.unique(rows, return_index=True)
+    found[distinct] = values[places]
+    return found

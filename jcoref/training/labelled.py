@@ -1,0 +1,77 @@
+"""Labelled documents as analysis sees them, with their gold mentions or with its own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from jcoref.analysis.records import Analysis, GivenMention
+from jcoref.evaluation.protocol import Found, match_by_head
+
+if TYPE_CHECKING:
+    from jcoref.analysis.analyser import Analyser
+    from jcoref.evaluation.corpora import LabelledDocument
+    from jcoref.ingest.records import Record
+
+
+@dataclass(slots=True, kw_only=True)
+class LabelledAnalysis:
+    analysis: Analysis
+    story: str
+    topic: str
+    clusters: dict[int, str]  # By mention ID. A mention that is missing here has no label.
+    sentences: list[tuple[int, int]]  # Those in which every event and entity is marked.
+
+
+def with_gold_mentions(
+    analyser: Analyser, document_id: int, document: LabelledDocument, *, slots: bool = False
+) -> LabelledAnalysis:
+    given = [GivenMention(*mention[: 4 if slots else 3]) for mention in document.mentions]
+    record = document.record
+    analysis = analyser.analyse(
+        document_id,
+        record.text,
+        published=record.published and record.published.date(),
+        given=given,
+    )
+    gold = {mention[:2]: mention.cluster for mention in document.mentions}
+    clusters = {m.mention_id: gold[m.start_char, m.end_char] for m in analysis.mentions}
+    has_entities = any(mention.kind == "entity" for mention in document.mentions)
+    return LabelledAnalysis(
+        analysis=analysis,
+        story=document.story or "",
+        topic=document.topic or "",
+        clusters=clusters,
+        sentences=document.sentences if has_entities else [],
+    )
+
+
+def with_own_mentions(
+    analyser: Analyser, labelled: LabelledAnalysis, document: LabelledDocument
+) -> LabelledAnalysis:
+    """Find the mentions in the sentences that have gold ones. Those that match take their labels."""
+    sentences = [(m.sentence_start, m.sentence_end) for m in labelled.analysis.mentions]
+    analysis = analyse_sentences(
+        analyser, labelled.analysis.document_id, document.record, sentences
+    )
+    found = [Found(m.start_char, m.end_char, m.head_char, m.kind, None) for m in analysis.mentions]
+    clusters = {
+        analysis.mentions[one].mention_id: document.mentions[other].cluster
+        for one, other in match_by_head(document.mentions, found).items()
+    }
+    return replace(labelled, analysis=analysis, clusters=clusters)
+
+
+def analyse_sentences(
+    analyser: Analyser, document_id: int, record: Record, sentences: Sequence[tuple[int, int]]
+) -> Analysis:
+    """Find the mentions in these sentences alone."""
+    edges = [0, *(edge for sentence in sorted(set(sentences)) for edge in sentence)]
+    gaps = zip(edges[::2], [*edges[1::2], len(record.text)], strict=True)
+    return analyser.analyse(
+        document_id,
+        record.text,
+        published=record.published and record.published.date(),
+        skip=[(start, end) for start, end in gaps if start < end],
+    )
