@@ -41,6 +41,16 @@ FROM memberships AS member
 JOIN name_anchors AS anchor USING (mention_id)
 WHERE member.cluster_id = ANY(CAST(:cluster_ids AS bigint[])) AND anchor.listed;
 
+-- name: names_to_look_up
+-- The named mentions of these clusters, if the user has a list.
+SELECT member.cluster_id, mention.mention_id, mention.name, mention.name_type
+FROM memberships AS member
+JOIN mentions AS mention USING (mention_id)
+WHERE member.cluster_id = ANY(CAST(:cluster_ids AS bigint[]))
+  AND mention.form = 'proper' AND mention.name IS NOT NULL
+  AND EXISTS (SELECT FROM listed_names WHERE retired_run_id IS NULL)
+ORDER BY mention.mention_id;
+
 -- name: drop_anchors
 -- Forget the anchors of these clusters, which are about to be chosen again.
 DELETE FROM name_anchors AS anchor
@@ -108,7 +118,8 @@ ORDER BY entry.list_id COLLATE "C";
 -- name: retire_entries
 -- Take entries off the list.
 UPDATE listed_names SET retired_run_id = :run_id
-WHERE retired_run_id IS NULL AND name_key = ANY(CAST(:name_keys AS bigint[]));
+WHERE retired_run_id IS NULL AND name_key = ANY(CAST(:name_keys AS bigint[]))
+RETURNING person_key, usual_key;
 
 -- name: entries_before
 -- The entries that a run changed last, each with the rows that it had before that run, if any.
@@ -139,10 +150,10 @@ WHERE mention.form = 'proper' AND mention.name = ANY(CAST(:names AS text[]))
 -- name: automatic_links
 -- The live automatic links that end in these clusters, with the name and cluster at each end.
 WITH links AS (
-    SELECT merge_id, left_mention_id, right_mention_id FROM merges
+    SELECT merge_id, rule, left_mention_id, right_mention_id FROM merges
     WHERE level = 'link' AND undone_by_run_id IS NULL AND rule IN ('same_name', 'listed_name')
 )
-SELECT links.merge_id,
+SELECT links.merge_id, links.rule,
        left_member.cluster_id AS left_id, left_end.name AS left_name, left_end.name_type AS left_type,
        right_member.cluster_id AS right_id, right_end.name AS right_name, right_end.name_type AS right_type
 FROM links

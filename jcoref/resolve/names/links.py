@@ -9,6 +9,7 @@ from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
 from jcoref.resolve.names.anchors import choose_anchors, named_clusters
 from jcoref.resolve.names.choice import Name
+from jcoref.resolve.names.listed import listed_mentions
 from jcoref.resolve.names.namesakes import LATEST, Anchor, Bearer, find_bearer
 
 # The most anchors that define the bearers of one name. Later namesakes are found while recent.
@@ -67,12 +68,13 @@ def linked_names(connection: Connection, cluster_ids: Iterable[int]) -> dict[int
     the cluster's entry in the user's list, else the chain that its automatic link put it in,
     which also keeps two linked namesakes apart.
     """
-    parameters = {"cluster_ids": [int(cluster_id) for cluster_id in cluster_ids]}
+    ids = [int(cluster_id) for cluster_id in cluster_ids]
     queries = load_queries("names")
-    ends = connection.execute(queries["link_ends"], parameters)
-    keys = {row.cluster_id: row.chain_id for row in ends}
-    listed = connection.execute(queries["listed_clusters"], parameters)
-    return keys | {row.cluster_id: row.name_key for row in listed}
+    keys = {key: min(held.values()) for key, held in listed_mentions(connection, ids).items()}
+    for query in ("link_ends", "listed_clusters"):
+        rows = connection.execute(queries[query], {"cluster_ids": ids})
+        keys |= {row.cluster_id: row[-1] for row in rows}
+    return keys
 
 
 def _known_bearers(connection: Connection, name_keys: set[int]) -> Bearers:

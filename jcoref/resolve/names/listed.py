@@ -1,6 +1,6 @@
 """Looking names up in the user's own list."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row
@@ -49,3 +49,25 @@ class NameList:
         if not entries:
             return name.key
         return entries.pop() if len(entries) == 1 else None
+
+
+def listed_mentions(
+    connection: Connection, cluster_ids: Sequence[int]
+) -> dict[int, dict[int, int]]:
+    """For each of these clusters that has any, the mentions that name an entry, with its key.
+
+    A bare surname does not count: "Trump" may be an alias of one entry and stand for another.
+    """
+    query = load_queries("names")["names_to_look_up"]
+    rows = connection.execute(query, {"cluster_ids": cluster_ids}).all()
+    names = {row: Name.tagged(row.name, row.name_type) for row in rows if name_words(row.name)}
+    full = {name for name in names.values() if name.type != "person" or name.is_full_person}
+    if not full:
+        return {}
+    listed = NameList(connection, full)
+    keys = {name: found.pop() for name in full if len(found := listed.entries(name)) == 1}
+    mentions: dict[int, dict[int, int]] = {}
+    for row, name in names.items():
+        if name in keys:
+            mentions.setdefault(row.cluster_id, {})[row.mention_id] = keys[name]
+    return mentions

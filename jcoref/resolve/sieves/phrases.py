@@ -166,12 +166,17 @@ def _is_no_name(words: str) -> bool:
 
 
 def _retag_surnames(phrases: list[Phrase]) -> None:
-    """Read a one-word name as a surname where the document has a person of that name.
+    """Read one capitalised word as a surname where the document has a person of that name.
 
-    Taggers often take a bare "Trump" or "Ford" for a company. A place stays a place.
+    Taggers often take a bare "Ford" for a company or a common noun. A place stays a place.
     """
     surnames = {p.person.last for p in phrases if p.person and p.person.first}
     for phrase in phrases:
-        is_surname = len(phrase.written) == 1 and phrase.written[0] in surnames
-        if phrase.name and is_surname and phrase.mention.slot != "location":
-            phrase.person, phrase.name, phrase.gender = person(phrase.written[0]), (), None
+        mention = phrase.mention
+        if mention.head not in surnames or phrase.person:
+            continue
+        if phrase.is_place and mention.slot == "location":
+            continue
+        if phrase.written == (mention.head,) or mention.text == mention.head.capitalize():
+            phrase.written, phrase.person = (mention.head,), person(mention.head)
+            phrase.name, phrase.gender = (), None
