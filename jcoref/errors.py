@@ -11,3 +11,7 @@ class UsageError(JcorefError):
 
 class BusyError(JcorefError):
     """Another command is changing the database."""
+
+
+class NotFoundError(JcorefError):
+    """An ID names nothing, or nothing any more."""

@@ -63,7 +63,7 @@ def judgements_in_force(connection: Connection) -> Iterator[Judgement]:
 
 
 def labelled_documents(connection: Connection) -> Iterator[dict[str, Any]]:
-    """Each judged article as `train` reads it: the judged mentions, labelled with their clusters."""
+    """Each judged article as `train` reads it: the judged mentions, with their clusters."""
     yield from map(dict, connection.execute(load_queries("exchange")["labelled"]).mappings())
 
 

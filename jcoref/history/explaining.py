@@ -50,7 +50,7 @@ class Grounds:
     model: str | None = None
     bias: float | None = None
     judgement_id: int | None = None
-    # Each with feature, value and contribution, the largest first. With the bias they sum to the score.
+    # Each with feature, value and contribution, the largest first. Add the bias for the score.
     contributions: list[dict[str, Any]] = field(default_factory=list)
     shared: list[dict[str, Any]] = field(default_factory=list)  # Each with role, cluster_id, label.
 

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
-from jcoref.errors import JcorefError
+from jcoref.errors import JcorefError, NotFoundError
 
 _LARGEST_ID = 2**63 - 1
 
@@ -15,7 +15,7 @@ def _find(connection: Connection, thing: str, given_id: int, advice: str) -> Any
     if 0 <= given_id <= _LARGEST_ID:
         row = connection.execute(load_queries("lookup")[thing], {"id": given_id}).first()
     if row is None:
-        raise JcorefError(f"There is no {thing} {given_id}. {advice}")
+        raise NotFoundError(f"There is no {thing} {given_id}. {advice}")
     return row
 
 

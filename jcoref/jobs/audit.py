@@ -24,9 +24,10 @@ def history(database: Database, *, limit: int | None = 20, offset: int = 0) -> l
 
 
 def merge_tree(database: Database, cluster_id: int) -> list[dict[str, Any]]:
-    """The live merges of a cluster. After each, one `depth` further in, come those of what it absorbed.
+    """The live merges of a cluster, the latest first.
 
-    `size` is the number of mentions that the merge brought in.
+    After each, one `depth` further in, come those of the cluster that it absorbed, whose number
+    of mentions is its `size`.
     """
     with database.read() as connection:
         root_id = find_cluster(connection, cluster_id)
@@ -95,6 +96,6 @@ def review(
 
 
 def check(database: Database) -> list[dict[str, Any]]:
-    """Replay the log and test every judgement. Returns the first differences: none, if all is well."""
+    """Replay the log and test every judgement. Returns the first differences, if any."""
     with database.read() as connection:
         return [one._asdict() for one in islice(differences(connection), MOST_DIFFERENCES)]

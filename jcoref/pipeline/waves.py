@@ -36,7 +36,7 @@ def resolve_waiting(
             _publish_wave(run, model)
             progress("Linking and publishing", 1, 1)
     except BaseException:
-        workers.pool(worker_count, fresh=True)  # Or the tasks in hand would hold up the exit.
+        workers.stop(worker_count)  # Or the tasks in hand would hold up the exit.
         raise
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from jcoref.analysis.records import Analysis, GivenMention
 from jcoref.db.runs import Run
@@ -48,7 +48,7 @@ def worker_count(asked: int | None) -> int:
     return asked or min(loky.cpu_count(), MOST_WORKERS_BY_DEFAULT)
 
 
-def pool(workers: int, *, fresh: bool = False) -> Executor:
+def pool(workers: int) -> Executor:
     """Processes of one thread each. They stay a while, so that a next run finds them ready."""
     import loky
 
@@ -57,9 +57,12 @@ def pool(workers: int, *, fresh: bool = False) -> Executor:
         timeout=_IDLE_SECONDS,
         initializer=_follow_parent,
         env=_ONE_THREAD,
-        reuse=False if fresh else "auto",
-        kill_workers=fresh,
     )
+
+
+def stop(workers: int) -> None:
+    """End the pool's processes in mid-task."""
+    cast(Any, pool(workers)).shutdown(kill_workers=True)
 
 
 def load_models(model: Model) -> None:

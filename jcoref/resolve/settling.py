@@ -148,9 +148,7 @@ def _store_candidates(
 
 
 def _restore_vectors(connection: Connection, model: Model, analysis: Analysis) -> None:
-    sentences = {(mention.sentence_start, mention.sentence_end) for mention in analysis.mentions}
-    reading = load_encoder(model.folder, model.fingerprint).read(analysis.text, sorted(sentences))
-    analysis.vectors = reading.vectors(analysis.mentions)
+    analysis.vectors = load_encoder(model.folder, model.fingerprint).vectors(analysis)
     store_vectors(connection, analysis)
 
 

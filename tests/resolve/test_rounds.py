@@ -69,7 +69,7 @@ def test_a_rollback_undoes_the_merge_that_leaned_on_it_and_no_other(database, jo
 def test_a_merge_that_stands_without_what_it_leaned_on_is_kept(database, joint_model):
     load(
         database,
-        story(*["The council hired the architect."] * 1, "The council hired an architect today."),
+        story("The council hired the architect.", "The council hired an architect today."),
         model=joint_model,
     )
     hired = [mention(database, name, "hired") for name in "ab"]
@@ -80,7 +80,7 @@ def test_a_merge_that_stands_without_what_it_leaned_on_is_kept(database, joint_m
 
 
 def test_many_tied_mentions_take_few_rounds(database, joint_model):
-    text = "\n\n".join(f"Volcano number {number} erupted." for number in range(120))
+    text = "\n\n".join(f"A volcano erupted on island {number}." for number in range(120))
     load(database, story(text), model=joint_model)
     query = "SELECT count(*), max(round) FROM merge_history WHERE kind = 'event'"
     [row] = sql(database, query)

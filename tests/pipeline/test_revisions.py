@@ -1,0 +1,152 @@
+"""What news does to articles that are resolved already: edits, copies and withdrawals."""
+
+import datetime
+import os
+import random
+
+import pytest
+
+from jcoref.analysis.records import Mention
+from jcoref.jobs.audit import check
+from jcoref.jobs.corrections import rollback_run, separate
+from jcoref.jobs.removal import prune, retract
+from jcoref.jobs.run import resolve
+from jcoref.jobs.sql import sql
+from jcoref.pipeline import workers
+from jcoref.pipeline.carrying import sentence_shifts
+from tests.archive import SAMPLE, clusters, column, document, load, mention, sample, together
+
+
+def test_an_edit_keeps_the_mentions_clusters_and_judgements_of_its_sentences(database):
+    first, second = sample("halvex-1", "halvex-2")
+    load(database, [first, second])
+    okondes = [mention(database, name, "Miriam Okonde") for name in ("halvex-1", "halvex-2")]
+    dropped = mention(database, "halvex-2", "Tobias Wrenfield")
+    separate(database, *okondes)
+    before = clusters(database)
+
+    paragraphs = second["text"].split("\n\n")
+    paragraphs[2:3] = []
+    text = "\n\n".join(["Regulators cleared the way on Tuesday.", *paragraphs])
+    assert load(database, [second | {"text": text}]).edited == 1
+
+    now = clusters(database)
+    assert mention(database, "halvex-2", "Miriam Okonde") == okondes[1]
+    assert now[okondes[1]] == before[okondes[1]] != now[okondes[0]]
+    assert dropped not in now
+    assert mention(database, "halvex-2", "cleared") not in before
+    misplaced = """SELECT count(*) FROM chain_mentions AS mention JOIN articles USING (document_id)
+                   WHERE substr(articles.text, start_char + 1, end_char - start_char) <> mention.text"""
+    assert column(database, misplaced) == [0]
+    assert check(database) == []
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sentences_are_found_wherever_an_edit_moves_them(seed):
+    chance = random.Random(seed)
+    stock = [f"Fire kills {number}" for number in range(14)]
+    old, new = (chance.choices(stock, k=12) for _ in range(2))
+    starts = [sum(len(one) + 1 for one in old[:place]) for place in range(len(old))]
+    mentions = []
+    for start, sentence in zip(starts, old, strict=True):
+        mentions.append(object.__new__(Mention))
+        mentions[-1].sentence_start, mentions[-1].sentence_end = start, start + len(sentence)
+    new_text = "\n".join(new)
+
+    shifts = sentence_shifts("\n".join(old), mentions, new_text)
+
+    landed = {start + shift: old[starts.index(start)] for start, shift in shifts.items()}
+    assert all(new_text[at:].partition("\n")[0] == sentence for at, sentence in landed.items())
+    assert len(landed) == sum(min(old.count(one), new.count(one)) for one in stock)
+
+
+def test_a_copy_joins_its_original_and_is_no_second_source(database):
+    load(database, sample("averly-fire-2"))
+    marsks = [
+        mention(database, name, "Helena Marsk") for name in ("averly-fire-2", "averly-fire-2-copy")
+    ]
+    assert together(database, *marsks)
+    query = f"SELECT article_count, source_count FROM entities WHERE entity_id = current_cluster({marsks[0]})"
+    assert sql(database, query) == [{"article_count": 2, "source_count": 1}]
+    assert mention(database, "averly-fire-2-copy", "Meridian Wire")
+
+
+def test_a_retracted_original_leaves_its_clusters_to_its_copy(database):
+    articles = sample("averly-fire-1", "averly-fire-2")
+    load(database, articles)
+    original = document(database, "averly-fire-2")
+    blazes = [mention(database, name, "blaze") for name in ("averly-fire-1", "averly-fire-2-copy")]
+    assert together(database, *blazes)
+
+    retract(database, original)
+
+    assert together(database, *blazes)
+    assert column(database, "SELECT copy_of FROM articles") == [None, None]
+    assert load(database, articles).resolved == 0
+    assert original not in column(database, "SELECT document_id FROM chain_mentions")
+    assert check(database) == []
+
+
+def test_a_retraction_can_be_rolled_back(database):
+    load(database, sample("halvex"))
+    before = clusters(database)
+    outcome = retract(database, document(database, "halvex-1"))
+    assert clusters(database) != before
+    rollback_run(database, outcome.run_id)
+    assert clusters(database) == before
+
+
+def test_a_purge_leaves_no_word_of_the_article_in_any_table(database):
+    secret = sample("halvex-2")[0]
+    secret = secret | {"text": secret["text"].replace("Tobias Wrenfield", "Zebulon Quixfeather")}
+    load(database, [*sample("halvex-1", "halvex-3"), secret])
+    tables = column(database, "SELECT tablename FROM pg_tables WHERE schemaname = 'jcoref'")
+
+    def holders():
+        query = "SELECT count(*) FROM {} AS t WHERE CAST(t AS text) ~* 'quixfeath|garage'"
+        tested = set(tables) - {table for table in tables if "granularity" in table}
+        return {table for table in tested if column(database, query.format(table)) != [0]}
+
+    assert {"documents", "mentions", "entity_summaries"} <= holders()
+    retract(database, document(database, "halvex-2"), purge=True)
+    assert holders() == set()
+    assert check(database) == []
+
+
+def test_pruning_frees_old_stories_and_old_ids_lead_to_what_is_left(cli, database):
+    load(database, SAMPLE)
+    query = "SELECT entity_id FROM entities WHERE story_count > 1 AND label LIKE '%Vessary%'"
+    [person] = column(database, query)
+    preview = cli("prune", "--before", "2026-06-01", "--format", "json")
+    assert "Nothing was deleted" in preview.stderr
+    assert column(database, "SELECT count(*) FROM articles") == [len(SAMPLE)]
+
+    pruning = prune(database, datetime.date(2026, 6, 1))
+
+    assert pruning.articles == preview.json()["articles"]
+    assert column(database, "SELECT count(*) FROM articles") == [len(SAMPLE) - pruning.articles]
+    assert column(database, "SELECT count(*) FROM articles WHERE published_at < '2026-06-01'") == [
+        0
+    ]
+    query = f"SELECT label FROM entities WHERE entity_id = current_cluster({person})"
+    assert "Vessary" in column(database, query)[0]
+    assert check(database) == []
+
+
+@pytest.mark.parametrize("fault", ["raises", "dies"])
+def test_an_article_that_crashes_analysis_is_set_aside_once(database, monkeypatch, fault):
+    def analyse(model, granularity, texts):
+        from jcoref.pipeline import workers
+
+        if fault == "dies" and any("Wrenfield founded" in text.text for text in texts):
+            os._exit(9)
+        broken = [t._replace(text=None) if "Wrenfield founded" in t.text else t for t in texts]
+        return workers.analyse(model, granularity, broken)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "analyse", analyse)
+        summary = load(database, sample("halvex"))
+    assert (summary.resolved, summary.failed, summary.complete) == (2, 1, False)
+    assert column(database, "SELECT origin FROM rejected_inputs") == ["document 2"]
+    assert resolve(database, workers=1).resolved == 0
+    assert resolve(database, held=True, workers=1).resolved == 1
