@@ -13,7 +13,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sqlalchemy import text
+from sqlalchemy import Connection, text
 
 from jcoref.db.database import Database, scratch_database
 from jcoref.db.runs import single_run
@@ -39,8 +39,14 @@ def grouped(labels: Iterable[Hashable]) -> list[list[int]]:
     return list(places.values())
 
 
+def cpu_seconds(connection: Connection) -> float:
+    """The CPU time of this process and, on Linux, of its server process."""
+    server = Path(f"/proc/{connection.scalar(text('SELECT pg_backend_pid()'))}/schedstat")
+    return time.process_time() + (int(server.read_text().split()[0]) / 1e9 if server.exists() else 0)
+
+
 def place(database: Database, wave: Sequence[Record], *, keep: bool = True) -> float:
-    """Store and place one wave, and return the seconds that placing took."""
+    """Store and place one wave, and return the CPU seconds that placing took."""
     with single_run(database, "benchmark", dry_run=not keep) as (run, connection):
         rows = [
             {
@@ -52,9 +58,9 @@ def place(database: Database, wave: Sequence[Record], *, keep: bool = True) -> f
             for record in wave
         ]
         ids = connection.scalars(documents.insert().returning(documents.c.document_id), rows).all()
-        started = time.perf_counter()
+        started = cpu_seconds(connection)
         place_documents(connection, run.run_id, ids)
-        return time.perf_counter() - started
+        return cpu_seconds(connection) - started
 
 
 def empty(database: Database) -> None:
@@ -102,7 +108,7 @@ def cost(database: Database, data: Path) -> None:
         replace(record, published=first + datetime.timedelta(days=place / 2000))
         for place, record in enumerate(records)
     ]
-    print("Milliseconds an article, wall time, the server's included")
+    print("Milliseconds of CPU an article, the server's included")
     print(f"{'':<14}{'archive':>9}{'a wave':>9}{f'a night of {NIGHT}':>16}")
     for name, archive in (("14 a day", records), ("2,000 a day", squeezed)):
         empty(database)

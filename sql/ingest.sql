@@ -105,11 +105,16 @@ UPDATE documents
 SET state = 'retracted', state_reason = NULL, copy_of = NULL,
     retracted_run_id = coalesce(retracted_run_id, :run_id)
 WHERE document_id = :id
-RETURNING document_id;
+RETURNING title, text;
 
 -- name: purge
 -- Remove every text of a document. Its URL and its ID often spell out its headline.
-WITH old_versions AS (DELETE FROM document_versions WHERE document_id = :id)
+WITH old_versions AS (DELETE FROM document_versions WHERE document_id = :id),
+tombstone AS (
+    INSERT INTO document_keys (key, document_id)
+    SELECT unnest(CAST(:keys AS bigint[])), :id
+    ON CONFLICT DO NOTHING
+)
 UPDATE documents
 SET text = '', title = NULL, url = NULL, external_id = NULL, source = NULL, metadata = '{}',
     given_mentions = NULL

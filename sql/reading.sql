@@ -153,3 +153,39 @@ FROM (SELECT max(day) - generate_series(29, 0, -1) AS day FROM done) AS calendar
 LEFT JOIN done USING (day)
 WHERE day IS NOT NULL
 ORDER BY day;
+
+-- name: run
+SELECT * FROM run_history WHERE run_id = :id;
+
+-- name: run_stories
+-- The stories that a run put the most articles in.
+SELECT story.*, added
+FROM (
+  SELECT story_id, count(*) AS added FROM story_assignments WHERE added_run_id = :id
+  GROUP BY story_id ORDER BY added DESC, story_id LIMIT 8
+) AS assigned
+CROSS JOIN LATERAL (SELECT * FROM story_summaries WHERE story_id = assigned.story_id OFFSET 0) AS story
+ORDER BY added DESC, story_id;
+
+-- name: run_changes
+-- A run's changes as they were written: sorting a backfill's would mean reading millions. Runs
+-- that add articles make a cluster of every one-off mention, and those are left out.
+SELECT cluster_id, change, found.kind, found.label, found.mention_count
+FROM changes
+LEFT JOIN LATERAL (
+  SELECT 'event' AS kind, label, mention_count FROM event_chains WHERE event_id = cluster_id
+  UNION ALL
+  SELECT 'entity', label, mention_count FROM entities WHERE entity_id = cluster_id
+  LIMIT 1
+) AS found ON true
+WHERE run_id = :id
+  AND (change <> 'made' OR found.mention_count > 1
+       OR (SELECT NOT counts ? 'resolved' FROM runs WHERE run_id = :id))
+LIMIT :limit OFFSET :offset;
+
+-- name: feeds
+-- The feeds, those in trouble first.
+SELECT *, count(*) OVER () AS feed_count, count(*) FILTER (WHERE health = 'failing') OVER () AS failing
+FROM feed_health
+ORDER BY health <> 'failing', feed_id
+LIMIT 10;

@@ -120,3 +120,11 @@ JOIN memberships AS member ON member.mention_id = argument.argument_id
 LEFT JOIN entity_summaries AS entity ON entity.entity_id = member.chain_id
 WHERE argument.predicate_id = ANY(CAST(:ids AS bigint[])) AND argument.role NOT IN ('left', 'right')
 ORDER BY argument.predicate_id, argument.argument_id, argument.role;
+
+-- name: texts
+-- The versions of these documents that their mentions were found in.
+SELECT document.document_id, coalesce(earlier.text, document.text)
+FROM documents AS document
+LEFT JOIN document_versions AS earlier
+  ON (earlier.document_id, earlier.version) = (document.document_id, document.analysed_version)
+WHERE document.document_id = ANY(CAST(:ids AS bigint[]));

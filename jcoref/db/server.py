@@ -164,6 +164,8 @@ class Server:
                 "Move it with `jcoref db backup` in the jcoref that made it, and `db restore`."
             )
         postgres = program("postgres")
+        if os.geteuid() == 0 and self.data.stat().st_uid == 0:  # As `cp -r` leaves a folder.
+            _give(self.data, SERVER_ID)
         # No process of the server lives, but after a reboot another may have its old ID.
         for stale in ("postmaster.pid", f"{SOCKET}.lock"):
             (self.data / stale).unlink(missing_ok=True)

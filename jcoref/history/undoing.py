@@ -9,6 +9,7 @@ from jcoref.errors import JcorefError
 from jcoref.history.judging import record_judgement, retire_judgements
 from jcoref.history.replay import decide_again, make_again, retire_mentions, take_apart
 from jcoref.resolve.merge_log import ends, undo_merges
+from jcoref.resolve.names.entries import undo_entries
 from jcoref.resolve.publish import mark_stale, publish
 from jcoref.resolve.stored import live_mentions
 from jcoref.stories.assignments import unassign, undo_assignments
@@ -69,6 +70,7 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
 
     decide_again(connection, run_id, loose)
     decide_again(connection, run_id, take_apart(connection, run_id, affected))
+    undo_entries(connection, run_id, target.run_id)
     restored = [merge for merge in undone if merge.level == "link"]
     publish(
         connection, run_id, new_links="nowhere" if latest else "within_chains", restored=restored

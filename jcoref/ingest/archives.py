@@ -44,6 +44,7 @@ class _Unpacking(io.RawIOBase):
 
     def __init__(self, stream: Any, allowance: Allowance) -> None:
         self._stream, self._allowance, self._charged = stream, allowance, 0
+        self._damage: Exception | None = None  # A failed checksum would be reported only once.
 
     def readable(self) -> bool:
         return True
@@ -60,13 +61,16 @@ class _Unpacking(io.RawIOBase):
             offset, whence = self.tell() + offset, io.SEEK_SET
         while (whence == io.SEEK_END or self.tell() < offset) and self.read(MEGABYTE // 16):
             pass
+        self._damage = None
         return int(self._stream.seek(offset + (self.tell() if whence == io.SEEK_END else 0)))
 
     def readinto(self, buffer: Any) -> int:
         try:
-            data = self._stream.read1(len(buffer))
+            data = b"" if self._damage else self._stream.read1(len(buffer))
         except _DAMAGE as error:
-            raise _damaged(error) from error
+            self._damage = error
+        if self._damage:
+            raise _damaged(self._damage)
         if (fresh := self.tell() - self._charged) > 0:
             self._allowance.check(fresh)
             self._allowance.left -= fresh

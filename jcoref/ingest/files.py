@@ -25,7 +25,13 @@ class File:
         return PurePath(self.name or "").suffix.lower()
 
     def head(self, size: int) -> bytes:
-        """The first bytes, or those before any damage. Reading starts again at the top."""
+        """The first bytes. Reading then starts again at the top."""
+        data = self.read(size)
+        self.stream.seek(0)
+        return data
+
+    def read(self, size: int) -> bytes:
+        """The next bytes. Those before any damage are returned, and the next call raises."""
         chunks = []
         try:
             while size > 0 and (chunk := self.stream.read1(size)):  # type: ignore[attr-defined]
@@ -34,7 +40,6 @@ class File:
         except InputError:
             if not chunks:
                 raise
-        self.stream.seek(0)
         return b"".join(chunks)
 
     def whole(self) -> bytes:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
 from jcoref.ingest.dates import instant
-from jcoref.ingest.likeness import Wording, digest
+from jcoref.ingest.likeness import Wording, digest, fingerprint
 from jcoref.ingest.records import Record
 from jcoref.ingest.urls import address_of, host_of
 
@@ -121,9 +121,11 @@ class Register:
             for key in keys.present()
             for document in self._by_key.get(key, ())[-_CANDIDATES_PER_KEY:]
         }
+        strongest = (keys.text_at_path, keys.id_at_url, keys.url, keys.text, keys.id_in_file)
         best_first = sorted(
             candidates.values(),
-            key=lambda d: (keys.text not in d.keys, keys.id_at_url not in d.keys, -d.document_id),
+            key=lambda d: ([key in d.keys for key in strongest], d.document_id),
+            reverse=True,
         )
         return next((d for d in best_first if _is_same(record, keys, d, run_id)), None)
 
@@ -135,61 +137,94 @@ def find_documents(connection: Connection, records: list[Record]) -> list[Stored
     return [register.find(record, each, None) for record, each in zip(records, keys, strict=True)]
 
 
+def tombstone_keys(title: str | None, text: str) -> list[int]:
+    """Hashes that stand in for a purged document's wording, so that its edits stay out too."""
+    return [*fingerprint(text), *([digest("title", title)] if title else [])]
+
+
 def _is_same(record: Record, keys: Keys, document: Stored, run_id: int | None) -> bool:
-    same_id, same_text = keys.id in document.keys, keys.text in document.keys
-    firm_ids = has_firm_id(record) and document.id_is_firm
-    if firm_ids and not same_id:
+    match = _Match(
+        record=record,
+        document=document,
+        same_id=keys.id in document.keys and not record.shared_id,
+        same_text=keys.text in document.keys,
+        firm_ids=has_firm_id(record) and document.id_is_firm,
+        earlier=document.stored_run_id != run_id,
+    )
+    if match.firm_ids and not match.same_id:
         return False
     if keys.text_at_path in document.keys:
         return True
-    if firm_ids and _UNIQUE_ANYWHERE.fullmatch(record.external_id or ""):
+    if match.firm_ids and _UNIQUE_ANYWHERE.fullmatch(record.external_id or ""):
         return True
-
-    same_url = keys.url in document.keys
-    same_day = _may_be_same_day(record, document)
-    # Two unlike records in one run are two items, whatever they share.
-    earlier = document.stored_run_id != run_id
-    if same_url and record.shared_url:
-        return same_id and _same_title(record, document) and same_day and (earlier or same_text)
-    if same_url:
-        if document.state == "retracted" or (same_id and (earlier or firm_ids)):
-            return True
-        lacks_id = not (record.external_id and document.external_id)
-        if same_day and (record.teaser != document.is_teaser or (lacks_id and earlier)):
-            return True
-        return _looks_like_edit(record, document)
-
+    if keys.url in document.keys:
+        return match.at_shared_url() if record.shared_url else match.at_same_url()
     if keys.url and document.url and not address_of(document.url).is_home_page:
-        # Another address: an article that moved, if it kept its ID, its site and its wording.
-        if not same_id or host_of(record.url) != host_of(document.url):
+        return match.at_other_url()
+    if keys.url and not document.text and not match.same_id:
+        return False  # Another outlet's copy of a purged document.
+    return (match.earlier and keys.id_in_file in document.keys) or match.without_url()
+
+
+@dataclass(slots=True, kw_only=True)
+class _Match:
+    """Whether a record is a document, by how their URLs compare."""
+
+    record: Record
+    document: Stored
+    same_id: bool
+    same_text: bool
+    firm_ids: bool
+    earlier: bool  # Within one run, unlike records are different items, whatever they share.
+
+    def at_same_url(self) -> bool:
+        if self.firm_ids or self.document.state == "retracted":
+            return True
+        lacks_id = not (self.record.external_id and self.document.external_id)
+        replaces = self.earlier and (self.same_id or lacks_id)
+        completes = self.record.teaser != self.document.is_teaser
+        return (self._same_day() and (replaces or completes)) or self._looks_like_edit()
+
+    def at_shared_url(self) -> bool:
+        """The link is a listing's or a live blog's, and says nothing."""
+        if self.same_id:
+            return self.at_same_url()
+        return self.earlier and self._same_title_and_day() and self._overlaps()
+
+    def at_other_url(self) -> bool:
+        """An article that moved keeps its ID, its site and most of its wording."""
+        if not self.same_id or host_of(self.record.url) != host_of(self.document.url):
             return False
-        if same_text or not earlier:
-            return same_text and (earlier or firm_ids)
-        new, old = Wording(record.text), Wording(document.text)
-        return new.nearly_equals(old) or (
-            new.overlaps(old) and same_day and (firm_ids or _same_title(record, document))
+        if not self.earlier:
+            return self.same_text and self.firm_ids
+        if Wording(self.record.text).nearly_equals(Wording(self.document.text)):
+            return True
+        return self.same_text or (
+            (self._same_title_and_day() or (self.firm_ids and self._same_day()))
+            and self._overlaps()
         )
 
-    same_source = not (record.source and document.source) or record.source == document.source
-    if same_text:
-        return (same_id and firm_ids) or (same_source and (same_id or same_day))
-    if not same_id:
-        return False
-    return (earlier and keys.id_in_file in document.keys) or (
-        same_source and (earlier or firm_ids) and _looks_like_edit(record, document)
-    )
+    def without_url(self) -> bool:
+        sources = {self.record.source, self.document.source} - {None}
+        if self.same_text:
+            return self.firm_ids or (len(sources) < 2 and (self.same_id or self._same_day()))
+        may_be_edit = self.same_id and len(sources) < 2 and (self.earlier or self.firm_ids)
+        return may_be_edit and self._looks_like_edit()
 
+    def _looks_like_edit(self) -> bool:
+        if not self.document.text:
+            tombstone = tombstone_keys(self.record.title, self.record.text)
+            return not self.document.keys.isdisjoint(tombstone)
+        return self._same_title_and_day() or self._overlaps()
 
-def _looks_like_edit(record: Record, document: Stored) -> bool:
-    if _same_title(record, document) and _may_be_same_day(record, document):
-        return True
-    return Wording(record.text).overlaps(Wording(document.text))
+    def _overlaps(self) -> bool:
+        return Wording(self.record.text).overlaps(Wording(self.document.text))
 
+    def _same_title_and_day(self) -> bool:
+        title = self.record.title
+        return title is not None and title == self.document.title and self._same_day()
 
-def _same_title(record: Record, document: Stored) -> bool:
-    return record.title is not None and record.title == document.title
-
-
-def _may_be_same_day(record: Record, document: Stored) -> bool:
-    one, other = instant(record.published), document.published_at
-    return one is None or other is None or abs(one - other) < timedelta(hours=20)
+    def _same_day(self) -> bool:
+        """As far as is known. Daily items are a little less than 24 hours apart at times."""
+        one, other = instant(self.record.published), self.document.published_at
+        return one is None or other is None or abs(one - other) < timedelta(hours=20)

@@ -26,8 +26,9 @@ def fingerprint(text: str) -> list[int]:
     words = text.encode("ascii", "replace").translate(_ASCII_WORDS).split()
     if len(words) < _SHORT_WORDS:
         return [digest(*words)]
-    hashes = sorted(map(crc32, map(b" ".join, zip(words, words[1:], words[2:], strict=False))))
-    least = [hashes[bisect_left(hashes, bound) % len(hashes)] for bound in _BOUNDS]
+    runs = map(b" ".join, zip(words, words[1:], words[2:], strict=False))
+    hashes = sorted(map(float, map(crc32, runs)))  # Floats sort twice as fast as large integers.
+    least = [int(hashes[bisect_left(hashes, bound) % len(hashes)]) for bound in _BOUNDS]
     return [digest(band, *least[band::_BANDS]) for band in range(_BANDS)]
 
 

@@ -1,6 +1,7 @@
 """What every reader yields: a record to store, or a rejection with its cause."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -44,10 +45,12 @@ class Record:
     metadata: dict[str, Any] = field(default_factory=dict)
     mentions: list[Span] | None = None
     teaser: bool = False  # The text is only the start or a summary of the article.
+    language: str | None = None  # What its feed declares, which is not always true.
 
     # What its ID and URL are worth, for recognising it again.
     file: str | None = None  # The file within which `external_id` is unique.
     from_feed: bool = False  # `external_id` is a GUID, which feeds change and reuse.
+    shared_id: bool = False  # Other items of its feed have the same GUID.
     shared_url: bool = False  # Other items of its feed have the same link.
 
     # Gold labels, which are never stored: the story, and a cluster for each of `mentions`.
@@ -89,6 +92,9 @@ class ReadOptions:
 
 def storable(text: str) -> str:
     """Replace what Postgres cannot hold, one character for one so that offsets stay true."""
+    with suppress(UnicodeEncodeError):  # Much faster than the search.
+        if b"\0" not in text.encode():
+            return text
     return _UNSTORABLE.sub(lambda found: " " if found[0] == "\0" else "\ufffd", text)
 
 

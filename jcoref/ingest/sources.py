@@ -1,6 +1,7 @@
 """Paths become records: folders are walked, archives opened and formats recognised."""
 
 import io
+import logging
 import os
 import re
 import shutil
@@ -21,6 +22,8 @@ from jcoref.ingest.limits import ARCHIVE_NESTING
 from jcoref.ingest.records import InputError, Item, ReadOptions, Rejection
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+log = logging.getLogger(__name__)
 
 STANDARD_INPUT = "-"
 _HEAD_BYTES = 16_384
@@ -50,7 +53,16 @@ def check_paths(paths: Paths, options: ReadOptions | None = None) -> list[str]:
 def read_paths(paths: Paths, *, options: ReadOptions | None = None) -> Iterator[Item]:
     """Read files, folders and standard input (`-`). What cannot be read is a rejection."""
     names, options = check_paths(paths, options), options or ReadOptions()
-    return (item for path in names for item in _read_path(path, options, set()))
+    return _read_all(names, options)
+
+
+def _read_all(paths: list[str], options: ReadOptions) -> Iterator[Item]:
+    for path in paths:
+        item = None
+        for item in _read_path(path, options, set()):
+            yield item
+        if item is None:
+            log.warning("No articles in %s.", "standard input" if path == STANDARD_INPUT else path)
 
 
 def _read_path(path: str, options: ReadOptions, visited: set[Path]) -> Iterator[Item]:

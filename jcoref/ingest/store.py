@@ -181,7 +181,7 @@ class _Batch:
 
 
 def _language(record: Record) -> str | None:
-    return foreign_language(record.text) if record.mentions is None else None
+    return foreign_language(record.text, record.language) if record.mentions is None else None
 
 
 def _is_superseded(record: Record, document: Stored) -> bool:

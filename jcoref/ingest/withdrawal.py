@@ -5,6 +5,7 @@ from sqlalchemy import Connection
 from jcoref.db.queries import load_queries
 from jcoref.errors import JcorefError
 from jcoref.ingest.copies import hand_over
+from jcoref.ingest.identity import tombstone_keys
 
 
 def withdraw(connection: Connection, run_id: int, document_id: int, *, purge: bool) -> list[int]:
@@ -14,8 +15,12 @@ def withdraw(connection: Connection, run_id: int, document_id: int, *, purge: bo
     which are hashes, are all that stays. A retracted document can still be purged.
     """
     queries = load_queries("ingest")
-    if connection.scalar(queries["withdraw"], {"id": document_id, "run_id": run_id}) is None:
+    document = connection.execute(
+        queries["withdraw"], {"id": document_id, "run_id": run_id}
+    ).first()
+    if document is None:
         raise JcorefError(f"There is no document {document_id}.")
     if purge:
-        connection.execute(queries["purge"], {"id": document_id})
+        keys = tombstone_keys(document.title, document.text) if document.text else []
+        connection.execute(queries["purge"], {"id": document_id, "keys": keys})
     return hand_over(connection, document_id)

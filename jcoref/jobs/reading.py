@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from jcoref.db.database import Database
 from jcoref.db.queries import load_queries
-from jcoref.jobs.listings import LARGEST_ID, NotFoundError, Row, follow
+from jcoref.jobs.listings import NotFoundError, Row, follow
 
 ROLE_NAMES = {
     "arg0": "who",
@@ -21,6 +21,7 @@ ROLE_NAMES = {
     "location": "where",
     "time": "when",
 }
+_LONGEST_PARAGRAPH = 2000
 
 
 class Piece(NamedTuple):
@@ -37,12 +38,12 @@ def show(database: Database, cluster_id: int, *, limit: int | None = 20, offset:
     """
     with database.read() as connection:
         id = follow(connection, "cluster", cluster_id)
-        for cluster in _rows(connection, "event", id=id) or _rows(connection, "entity", id=id):
+        for cluster in read_rows(connection, "event", id=id) or read_rows(connection, "entity", id=id):
             newest = cluster["kind"] == "entity"
             if not newest:
-                cluster["participants"] = _rows(connection, "participants", ids=[id])
+                cluster["participants"] = read_rows(connection, "participants", ids=[id])
             page = {"newest": newest, "limit": limit, "offset": offset}
-            return cluster | {"mentions": _rows(connection, "mentions", id=id, **page)}
+            return cluster | {"mentions": read_rows(connection, "mentions", id=id, **page)}
     raise NotFoundError(f"The cluster {cluster_id} is not resolved yet.")
 
 
@@ -81,14 +82,14 @@ def neighbours(database: Database, cluster: Row) -> Neighbours:
     id = cluster["cluster_id"]
     with database.read() as connection:
         if cluster["kind"] == "entity":
-            events = _rows(connection, "entity_events", id=id)
-            return Neighbours(events, _rows(connection, "entity_partners", id=id))
+            events = read_rows(connection, "entity_events", id=id)
+            return Neighbours(events, read_rows(connection, "entity_partners", id=id))
         cast = [
             row["entity_id"] for row in cluster["participants"] if row["role"] in ("arg0", "arg1")
         ]
         story_id = cluster["story_id"]
         return Neighbours(
-            _rows(connection, "related_events", id=id, story_id=story_id, entity_ids=cast), []
+            read_rows(connection, "related_events", id=id, story_id=story_id, entity_ids=cast), []
         )
 
 
@@ -97,10 +98,10 @@ def with_casts(database: Database, events: Sequence[Row]) -> list[Row]:
     ids = [event["event_id"] for event in events]
     participants, sources = defaultdict(list), defaultdict(list)
     with database.read() as connection:
-        for row in _rows(connection, "participants", ids=ids):
+        for row in read_rows(connection, "participants", ids=ids):
             participants[row["event_id"]].append(row)
         never = datetime.datetime.max.replace(tzinfo=datetime.UTC)
-        found = _rows(connection, "event_sources", ids=ids)
+        found = read_rows(connection, "event_sources", ids=ids)
         for row in sorted(found, key=lambda row: row["published_at"] or never):
             sources[row["event_id"]].append(row)
     return [
@@ -113,29 +114,44 @@ def story(database: Database, story_id: int, *, limit: int | None = 20, offset: 
     """A story with a page of its `articles`, oldest first. An old ID is followed."""
     with database.read() as connection:
         id = follow(connection, "story", story_id)
-        articles = _rows(connection, "story_articles", id=id, limit=limit, offset=offset)
-        for found in _rows(connection, "story", id=id):
+        articles = read_rows(connection, "story_articles", id=id, limit=limit, offset=offset)
+        for found in read_rows(connection, "story", id=id):
             return found | {"articles": articles}
     raise NotFoundError(f"The story {story_id} has no articles left.")
 
 
-def article(database: Database, document_id: int, *, start: int = 0, length: int = 10**9) -> Row:
-    """An article with the `mentions` that start in a stretch of its text."""
+def in_order(events: Sequence[Row]) -> list[Row]:
+    """Listed events as a timeline, with the undated ones last."""
+    return sorted(events, key=lambda event: (event["day"] or datetime.date.max, event["event_id"]))
+
+
+def article(database: Database, document_id: int, *, page: int, size: int) -> Row:
+    """An article with the `mentions` from `start` to `end`: a page of about `size` characters."""
     with database.read() as connection:
-        for found in _rows(connection, "article", id=min(document_id, LARGEST_ID)):
-            stretch = {"start": start, "end": start + length}
-            return found | {
-                "mentions": _rows(connection, "article_mentions", id=document_id, **stretch)
+        for found in read_rows(connection, "article", id=document_id):
+            stretch = {
+                "start": _page_break(found["text"], (page - 1) * size),
+                "end": _page_break(found["text"], page * size),
             }
+            mentions = read_rows(connection, "article_mentions", id=document_id, **stretch)
+            return found | stretch | {"mentions": mentions}
     raise NotFoundError(f"There is no article {document_id}.")
 
 
 def overview(database: Database) -> Row:
-    """The size of the archive, its latest day of news, and what the last thirty `nights` added."""
+    """The size of the archive, its latest day of news, its last thirty `nights` and its `feeds`."""
     with database.read() as connection:
-        return _rows(connection, "latest_report")[0] | {"nights": _rows(connection, "nights")}
+        lists = {name: read_rows(connection, name) for name in ("nights", "feeds")}
+        return read_rows(connection, "latest_report")[0] | lists
 
 
-def _rows(connection: Connection, query: str, **parameters: Any) -> list[Row]:
+def _page_break(text: str, offset: int) -> int:
+    """The end of the paragraph, or failing that of the word, that an offset is in."""
+    breaks = (text.find(gap, offset, offset + _LONGEST_PARAGRAPH) for gap in "\n ")
+    return offset and next((found for found in breaks if found >= 0), min(offset, len(text)))
+
+
+def read_rows(connection: Connection, query: str, **parameters: Any) -> list[Row]:
+    """The rows of a query in sql/reading.sql."""
     rows = connection.execute(load_queries("reading")[query], parameters).mappings()
     return [dict(row) for row in rows]

@@ -27,6 +27,7 @@ def read_entries(path: Path, *, first: re.Pattern[str]) -> Iterator[tuple[str, l
     started = False
     for number, line in enumerate(lines, 1):
         fields = [" ".join(field.replace('"', " ").split()) for field in re.split("[,;\t]", line)]
+        fields = [field for field in fields if field]
         started = started or bool(first.search(",".join(fields)))
-        if started and any(fields) and not line.startswith("#"):
+        if started and fields and not line.startswith("#"):
             yield f"{path}, line {number}", [*fields, ""]

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
 from jcoref.errors import JcorefError
-from jcoref.training.labelled import LabelledAnalysis
 from jcoref.progress import Progress, silent
 from jcoref.resolve.affinity.bags import codes
 from jcoref.resolve.model import MERGE_BAR

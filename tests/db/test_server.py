@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import socket
 import stat
@@ -65,6 +66,16 @@ def test_db_stop(embedded, cli_for):
     assert "No server runs" in cli_for(None)("--home", embedded.home, "db", "stop").stderr
     with socket.socket(socket.AF_UNIX) as client, pytest.raises(FileNotFoundError):
         client.connect(f"{embedded._socket_folder()}/.s.PGSQL.5432")
+
+
+def test_a_copy_of_a_stopped_home_starts(embedded, query, tmp_path):
+    embedded.stop()
+    copy = Server(shutil.copytree(embedded.home, tmp_path / "copy"))
+    try:
+        with connect(home=copy.home) as database:
+            assert query(database, "SELECT count(*) FROM run_history") == [(0,)]
+    finally:
+        copy.stop()
 
 
 def test_a_server_that_cannot_start_says_why(embedded):

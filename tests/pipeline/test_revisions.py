@@ -36,7 +36,7 @@ def test_an_edit_keeps_the_mentions_clusters_and_judgements_of_its_sentences(dat
     assert dropped not in now
     assert mention(database, "halvex-2", "cleared") not in before
     misplaced = """SELECT count(*) FROM chain_mentions AS mention JOIN articles USING (document_id)
-                   WHERE substr(articles.text, start_char + 1, end_char - start_char) <> mention.text"""
+        WHERE substr(articles.text, start_char + 1, end_char - start_char) <> mention.text"""
     assert column(database, misplaced) == [0]
     assert check(database) == []
 
@@ -66,7 +66,8 @@ def test_a_copy_joins_its_original_and_is_no_second_source(database):
         mention(database, name, "Helena Marsk") for name in ("averly-fire-2", "averly-fire-2-copy")
     ]
     assert together(database, *marsks)
-    query = f"SELECT article_count, source_count FROM entities WHERE entity_id = current_cluster({marsks[0]})"
+    query = f"""SELECT article_count, source_count FROM entities
+                WHERE entity_id = current_cluster({marsks[0]})"""
     assert sql(database, query) == [{"article_count": 2, "source_count": 1}]
     assert mention(database, "averly-fire-2-copy", "Meridian Wire")
 

@@ -94,7 +94,7 @@ def json_feed(
             summary=string(item, "summary"),
             guid=string(item, "id"),
             link=_link(string(item, "url"), url),
-            source=None,
+            language=string(item, "language") or string(feed, "language"),
             published=_date(string(item, "date_published"), None, options),
             updated=_date(string(item, "date_modified"), None, options),
             authors=_values(authors, "name"),
@@ -145,6 +145,7 @@ def _xml_feed(
             summary=_text(entry.get("summary_detail", {})),
             guid=entry.get("id"),
             link=_link(link, url),
+            language=entry.get("language") or parsed.feed.get("language"),
             source=host_of(entry.get("source", {}).get("href")),
             authors=_values(entry.get("authors"), "name"),
             tags=_values(entry.get("tags"), "term"),
@@ -157,7 +158,8 @@ def _xml_feed(
         entries = entries[: len(_ITEM_END.findall(data))]
     feed = _feed(parsed.feed.get("title"), entries, build, origin, url)
     if is_cut_short:
-        feed.items.append(Rejection(origin, f"is cut short after {len(entries)} items"))
+        count = f"{len(entries)} item{'' if len(entries) == 1 else 's'}"
+        feed.items.append(Rejection(origin, f"is cut short after {count}"))
     return feed
 
 
@@ -166,10 +168,13 @@ def _feed(title: str | None, entries: list[Any], build: Any, origin: str, url: s
     places = [f"{origin}, item {number}" for number in range(1, len(entries) + 1)]
     items = [attempt(at, build, entry, at) for entry, at in zip(entries, places, strict=True)]
     records = [item for item in items if isinstance(item, Record)]
-    wordings = {(address_of(r.url), r.text) for r in records if r.url}
-    links = Counter(address for address, _ in wordings)
+    guids = Counter(guid for guid, _ in {(r.external_id, r.text) for r in records if r.external_id})
+    links = Counter(link for link, _ in {(address_of(r.url), r.text) for r in records if r.url})
     for record in records:
+        record.shared_id = guids[record.external_id or ""] > 1
         record.shared_url = bool(record.url and links[address_of(record.url)] > 1)
+        if record.url and (record.shared_url or address_of(record.url).is_home_page):
+            record.teaser = False  # That page is not this item's.
         # A site's name is the same in all its feeds. A bare address is no name.
         site = record.source or host_of(url) or ""
         record.source = site if re.search(r"\.\D+$", site) else title or site or None

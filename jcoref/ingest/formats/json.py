@@ -1,9 +1,10 @@
 """JSON Lines, JSON arrays, and the objects that news services wrap their articles in."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from jcoref.ingest.fields import find_fields, record_from
 from jcoref.ingest.files import File, attempt, check_decoded
@@ -17,7 +18,8 @@ _WRAPPERS = (
     *("records", "stories", "response", "value"),
 )
 _SPACE = " \t\r\n\ufeff\x1e\x1a"  # With what files that were joined or end as in DOS leave behind.
-_BETWEEN_VALUES = re.compile(f"[{_SPACE},]*")
+_NOT_BETWEEN_VALUES = re.compile(f"[^{_SPACE},]")
+_WRAPPED_ARRAY = re.compile(rf'"({"|".join(_WRAPPERS)})"\s*:\s*(?=\[\s*\{{)')
 _OBJECT_LINE = re.compile(r'^\{ ?".*\}\s*$', re.MULTILINE)
 _CHUNK = MEGABYTE // 16
 
@@ -28,23 +30,21 @@ def read(file: File) -> Iterator[Item]:
     encoding = file.options.encoding or json.detect_encoding(head)
     start = head.decode(encoding, "replace").lstrip(_SPACE)
     reader = _read_lines if _is_one_value_a_line(start, file.suffix) else _read_values
-    yield from reader(file, file.text(encoding, newline=None), encoding)
+    yield from reader(file, encoding)
 
 
 def _is_one_value_a_line(start: str, suffix: str) -> bool:
     first, _, rest = start.partition("\n")
     first = first.strip()
-    if first in ("{", "[") or (first.startswith("[") and not first.endswith("]")):
-        return suffix in (".jsonl", ".ndjson") and len(first) > 1 and first[1] not in "{ "
-    if first.startswith("[") and not rest.strip():
+    if first in ("{", "[") or (re.match(r"\[\s*\{", first) and not first.endswith("]")):
         return False
-    if first.endswith(("[", "{")) or (first.endswith(",") and rest.startswith((" ", "\t"))):
-        return False
-    return suffix in (".jsonl", ".ndjson") or any(map(_OBJECT_LINE.search, (first, rest)))
+    if suffix in (".jsonl", ".ndjson"):
+        return bool(rest) or not first.startswith("[")
+    return not first.endswith(("[", ",")) and any(map(_OBJECT_LINE.search, (first, rest)))
 
 
-def _read_lines(file: File, text: IO[str], encoding: str) -> Iterator[Item]:
-    number = 0
+def _read_lines(file: File, encoding: str) -> Iterator[Item]:
+    text, number = file.text(encoding, newline=None), 0
     while True:
         number += 1
         origin = f"{file.origin}:{number}"
@@ -63,52 +63,88 @@ def _read_lines(file: File, text: IO[str], encoding: str) -> Iterator[Item]:
         elif line := line.strip(_SPACE).removesuffix(","):
             try:
                 check_decoded(line, encoding)
-                value = _DECODER.decode(line)
+                yield from _items(_DECODER.decode(line), origin, file)
             except (InputError, ValueError, RecursionError) as error:
                 yield Rejection(origin, _cause(error))
-            else:
-                yield from _items(value, origin, file)
 
 
-def _read_values(file: File, text: IO[str], encoding: str) -> Iterator[Item]:
-    """Stream the elements of an array, or values that follow each other, up to any damage."""
-    buffer, position, line, count = "", 0, 1, 0
-    in_array, ended = False, False
-    while True:
-        start = _BETWEEN_VALUES.match(buffer, position).end()  # type: ignore[union-attr]
-        line += buffer.count("\n", position, start)
-        position = start
-        if buffer[start : start + 1] == ("]" if in_array else "["):
-            in_array, position = not in_array, start + 1
-            continue
-        if ended and start == len(buffer):
-            if in_array:
-                yield Rejection(f"{file.origin}:{line}", "is cut short: its array never ends")
-            return
-        origin = f"{file.origin}:{line}" + (f", item {count + 1}" if in_array else "")
+class _Window:
+    """The part of a file's text that is being parsed."""
+
+    def __init__(self, file: File, encoding: str) -> None:
+        self._file = file
+        self._decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+        self.text, self.position, self.line = "", 0, 1
+        self.damage: InputError | None = None
+
+    def move_to(self, position: int) -> None:
+        self.line += self.text.count("\n", self.position, position)
+        self.position = position
+
+    def extend(self) -> bool:
+        """Read on, unless the file has ended."""
+        held = len(self.text) - self.position
+        if held > PIECE_BYTES:
+            raise InputError(TOO_LARGE)
         try:
-            try:
-                value, position = _DECODER.raw_decode(buffer, start)
-            except json.JSONDecodeError as error:
-                if ended:
-                    origin = f"{file.origin}:{line + buffer.count(chr(10), start, error.pos)}"
-                    raise InputError(f"{_cause(error)}; nothing after that was read") from error
-                if len(buffer) - start > PIECE_BYTES:
-                    raise InputError(f"{TOO_LARGE}, or is not valid JSON") from error
-                more = text.read(min(PIECE_BYTES // 4, max(_CHUNK, len(buffer) - start)))
-                buffer, position, ended = buffer[start:] + more, 0, not more
-                continue
-        except (InputError, ValueError, RecursionError) as error:
-            yield Rejection(origin, _cause(error))
-            return
-        count += 1
-        line += buffer.count("\n", start, position)
-        try:
-            check_decoded(buffer[start:position], encoding)
+            data = self._file.read(min(PIECE_BYTES // 4, max(_CHUNK, held)))
         except InputError as error:
-            yield Rejection(origin, str(error))
-        else:
-            yield from _items(value, origin, file)
+            self.damage, data = error, b""
+        if data:
+            self.text, self.position = self.text[self.position :] + self._decoder.decode(data), 0
+        return bool(data)
+
+    def next_character(self) -> str:
+        """Go to the start of the next value or bracket. At the end there is none."""
+        while not (found := _NOT_BETWEEN_VALUES.search(self.text, self.position)):
+            self.move_to(len(self.text))
+            if not self.extend():
+                return ""
+        self.move_to(found.start())
+        return found[0]
+
+    def decode(self) -> tuple[Any, int]:
+        """The value that starts here, and where it ends."""
+        while True:
+            try:
+                return _DECODER.raw_decode(self.text, self.position)
+            except json.JSONDecodeError as error:
+                may_go_on = "Unterminated" in error.msg or error.pos > len(self.text) - 20
+                if not (may_go_on and self.extend()):
+                    raise
+
+
+def _read_values(file: File, encoding: str) -> Iterator[Item]:
+    """Stream the elements of an array, or values that follow each other, up to any damage."""
+    window, in_array, count = _Window(file, encoding), False, 0
+    try:
+        while character := window.next_character():
+            if character == ("]" if in_array else "["):
+                in_array = not in_array
+                window.move_to(window.position + 1)
+                continue
+            try:
+                value, end = window.decode()
+            except json.JSONDecodeError as error:
+                wrapped = _WRAPPED_ARRAY.search(window.text, window.position, error.pos)
+                if in_array or not wrapped:
+                    window.move_to(error.pos)
+                    raise
+                window.move_to(wrapped.end())  # Save the articles before the damage.
+                continue
+            count += 1
+            origin = f"{file.origin}:{window.line}" + (f", item {count}" if in_array else "")
+            try:
+                check_decoded(window.text[window.position : end], encoding)
+                yield from _items(value, origin, file)
+            except InputError as error:
+                yield Rejection(origin, str(error))
+            window.move_to(end)
+        if in_array or window.damage:
+            raise InputError("is cut short: its array never ends")
+    except (InputError, ValueError, RecursionError) as error:
+        cause = _cause(window.damage or error)
+        yield Rejection(f"{file.origin}:{window.line}", f"{cause}; the rest was not read")
 
 
 def _cause(error: Exception) -> str:

@@ -12,7 +12,6 @@ from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
 from jcoref.ingest.dates import parse_date
-from jcoref.ingest.files import encoding_of
 from jcoref.ingest.limits import PAGE_BYTES, PAGE_TOO_LARGE
 from jcoref.ingest.markup import parse_html
 from jcoref.ingest.records import InputError, ReadOptions, Record, make_record, one_line
@@ -51,6 +50,7 @@ _NOTICES = {
 }
 # A wall may show the article's opening, but no more than this. A longer one is mostly notices.
 _OPENING_WORDS = 120
+_LEAST_CHARACTERS = 40
 _META = "//meta[@property=$name or @name=$name or @itemprop=$name]/@content"
 
 
@@ -70,9 +70,7 @@ def read_page(
     options = options or ReadOptions()
     if len(data) > PAGE_BYTES:
         raise InputError(PAGE_TOO_LARGE)
-    _, html = html_to_unicode(
-        content_type, data, auto_detect_fun=lambda body: encoding_of(body, options)
-    )
+    _, html = html_to_unicode(content_type, data)
     tree = parse_html(html)
     if tree is None:
         raise NotAnArticle("is an empty page")
@@ -114,7 +112,7 @@ def with_page(teaser: Record, data: bytes, *, content_type: str | None = None) -
 
 
 def _check_is_article(body: str, title: str | None) -> None:
-    if not body.strip() or one_line(body) == one_line(title):
+    if len(body.replace(title or "", "").strip()) < _LEAST_CHARACTERS:
         raise NotAnArticle("is a page with no article")
     lines = body.splitlines()
     for notice, pattern in _NOTICES.items():

@@ -1,10 +1,12 @@
 """Parquet: a row is an article."""
 
+import io
 from collections.abc import Iterator
 
 import pyarrow
 from pyarrow.parquet import ParquetFile
 
+from jcoref.ingest.archives import Allowance
 from jcoref.ingest.fields import find_fields, has_text, no_text_among, record_from
 from jcoref.ingest.files import File, attempt
 from jcoref.ingest.records import InputError, Item
@@ -17,6 +19,9 @@ def read(file: File) -> Iterator[Item]:
     number = 0
     try:
         table = ParquetFile(file.stream, buffer_size=65_536, pre_buffer=False)
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        unpacked = sum(group.total_byte_size for group in groups)
+        Allowance(file.stream.seek(0, io.SEEK_END)).check(unpacked)
         # Pictures and pandas's index are no metadata.
         names = [
             column.name

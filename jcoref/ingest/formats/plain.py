@@ -23,4 +23,5 @@ def text_record(data: bytes, file: File) -> Record:
     except UnicodeError as error:
         raise InputError(f"is not text: {error}") from error
     check_decoded(text, encoding)
-    return make_record(file.origin, text.strip("\ufeff\x1a"), external_id=file.name)
+    lines = text.strip("\ufeff\x1a").replace("\xa0", " ").splitlines()
+    return make_record(file.origin, "\n".join(map(str.rstrip, lines)), external_id=file.name)

@@ -20,7 +20,7 @@ from jcoref.resolve.summaries.coverage import (
     load_reports,
     other_words,
 )
-from jcoref.resolve.summaries.labels import event_label, name_of, shorten
+from jcoref.resolve.summaries.labels import name_of, noun_label, shorten, verb_label
 
 # To announce or to testify is news in itself.
 _REPORTING = (REPORTING_VERBS | {"report"}) - word_set("announce testify admit warn promise vow")
@@ -56,8 +56,11 @@ def store_events(connection: Connection, event_ids: Sequence[int]) -> None:
     reports = load_reports(connection, rows)
     found = connection.execute(queries["event_arguments"], {"ids": [row[1] for row in rows]})
     arguments = defaultdict(list, {key: list(own) for key, own in groupby(found, itemgetter(0))})
+    texts = dict(connection.execute(queries["texts"], {"ids": list(reports)}).all())
 
-    events = [_event(list(group), arguments, reports) for _, group in groupby(rows, itemgetter(0))]
+    events = [
+        _event(list(group), arguments, reports, texts) for _, group in groupby(rows, itemgetter(0))
+    ]
     copy_rows(connection, "event_summaries", Event._fields, events)
     participants = Counter(
         (mention.chain_id, argument.entity_id, argument.role)
@@ -74,14 +77,20 @@ def store_events(connection: Connection, event_ids: Sequence[int]) -> None:
 
 
 def _event(
-    mentions: Sequence[Any], arguments: Mapping[int, Sequence[Any]], reports: Mapping[int, Report]
+    mentions: Sequence[Any],
+    arguments: Mapping[int, Sequence[Any]],
+    reports: Mapping[int, Report],
+    texts: Mapping[int, str],
 ) -> Event:
     coverage = find_coverage(mentions, reports)
     actions = [mention for mention in mentions if mention.kind == "event"]
     roles = [argument for mention in mentions for argument in arguments[mention.mention_id]]
     factuality = _factuality(actions, reports, coverage.last_reported_at)
     best = _most_telling(actions, arguments, factuality)
-    label = event_label(best, arguments[best.mention_id], factuality)
+    if best.form == "verbal":
+        label = verb_label(best, arguments[best.mention_id], factuality, texts[best.document_id])
+    else:
+        label = noun_label(best, _named_cast(roles), factuality)
     happened_on, precision = _date(actions)
     days = filter(None, (reports[document_id].day for document_id in coverage.document_ids))
     places = [argument for argument in roles if argument.role == "location"]
@@ -106,6 +115,12 @@ def _event(
         commonest(map(name_of, [place for place in places if place.is_named] or places)),
         other_words(label, words),
     )
+
+
+def _named_cast(arguments: Sequence[Any]) -> dict[str, str]:
+    """The name that most often fills each role."""
+    names = Counter((argument.role, argument.label) for argument in arguments if argument.is_named)
+    return dict(cast for cast, _ in reversed(names.most_common()))
 
 
 def _factuality(
@@ -155,10 +170,13 @@ def _most_telling(
         cast = casts[mention.mention_id]
         score = 2 * lemmas[mention.lemma] / len(mentions)
         score += 2 * ((mention.factuality or "asserted") == factuality)
-        if mention.form == "verbal":
-            for role, argument in cast.items():
-                score += usual[role, argument.entity_id] / most_usual
-                score += 0.5 * bool(argument.is_named) + 0.5 * (argument.form != "pronoun")
+        if mention.form != "verbal":
+            words = mention.text.split()
+            score += 0.5 * (2 < len(words) < 8) + 0.5 * any(map(str.istitle, words[1:]))
+            return score - 2 * (mention.form == "pronoun")
+        for role, argument in cast.items():
+            score += usual[role, argument.entity_id] / most_usual
+            score += 0.5 * bool(argument.is_named) + 0.5 * (argument.form != "pronoun")
         return score
 
     return max(mentions, key=merit)

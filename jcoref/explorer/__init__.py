@@ -1,0 +1,1 @@
+"""The browser interface. Like the command line, it only calls jobs and shows their results."""
