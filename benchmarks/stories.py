@@ -42,7 +42,9 @@ def grouped(labels: Iterable[Hashable]) -> list[list[int]]:
 def cpu_seconds(connection: Connection) -> float:
     """The CPU time of this process and, on Linux, of its server process."""
     server = Path(f"/proc/{connection.scalar(text('SELECT pg_backend_pid()'))}/schedstat")
-    return time.process_time() + (int(server.read_text().split()[0]) / 1e9 if server.exists() else 0)
+    return time.process_time() + (
+        int(server.read_text().split()[0]) / 1e9 if server.exists() else 0
+    )
 
 
 def place(database: Database, wave: Sequence[Record], *, keep: bool = True) -> float:

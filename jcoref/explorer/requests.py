@@ -73,7 +73,9 @@ def filters() -> Filters:
 
 def here(**changes: Any) -> str:
     """The address of this page, with some parameters changed, or with None dropped."""
-    query = urlencode({k: v for k, v in (request.args.to_dict() | changes).items() if v is not None})
+    query = urlencode(
+        {k: v for k, v in (request.args.to_dict() | changes).items() if v is not None}
+    )
     return url_for(request.endpoint or "", **request.view_args or {}) + (query and f"?{query}")
 
 

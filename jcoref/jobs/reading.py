@@ -38,7 +38,9 @@ def show(database: Database, cluster_id: int, *, limit: int | None = 20, offset:
     """
     with database.read() as connection:
         id = follow(connection, "cluster", cluster_id)
-        for cluster in read_rows(connection, "event", id=id) or read_rows(connection, "entity", id=id):
+        for cluster in read_rows(connection, "event", id=id) or read_rows(
+            connection, "entity", id=id
+        ):
             newest = cluster["kind"] == "entity"
             if not newest:
                 cluster["participants"] = read_rows(connection, "participants", ids=[id])

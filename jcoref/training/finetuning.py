@@ -13,8 +13,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from jcoref.analysis.encoder import Splitter, batches_by_length, pad
-from jcoref.training.labelled import LabelledAnalysis
 from jcoref.progress import Progress, silent
+from jcoref.training.labelled import LabelledAnalysis
 from jcoref.training.network import Network
 
 EPOCHS = 6

@@ -72,7 +72,13 @@ def test_the_features_of_table_3():
 def test_each_pair_with_a_new_event_comes_once():
     templates = Templates([sentence(n, ("action", "win")) for n in range(4)], ["action_lemmas"])
     [(left, right, _)] = templates.pairs(np.array([1, 2]))
-    assert sorted(map(sorted, zip(left, right, strict=True))) == [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3]]
+    assert sorted(map(sorted, zip(left, right, strict=True))) == [
+        [0, 1],
+        [0, 2],
+        [1, 2],
+        [1, 3],
+        [2, 3],
+    ]
 
 
 def test_the_tree_learns_that_events_need_both_lemma_and_place(tmp_path):

@@ -56,7 +56,10 @@ def test_a_story_past_the_limit_is_refused(database, tmp_path):
 
 def test_scoring_only_the_changed_pairs_gives_the_same_merges(database, tmp_path, monkeypatch):
     load(database, sample("halvex"), model=variant(tmp_path, "lee2012", merging="none"))
-    mention_ids, model = column(database, "SELECT mention_id FROM chain_mentions"), load_model("lee2012")
+    mention_ids, model = (
+        column(database, "SELECT mention_id FROM chain_mentions"),
+        load_model("lee2012"),
+    )
     query = text("""SELECT left_mention_id, right_mention_id, score FROM merges
                     WHERE score IS NOT NULL ORDER BY merge_id""")
 
@@ -106,7 +109,12 @@ def test_algorithm_2_learns_that_the_same_lemma_corefers(tmp_path, monkeypatch):
 
 
 def test_lees_filter_goes_by_the_gold_mentions_in_a_cluster():
-    gold = [(0, 1, "event", "x"), (1, 2, "entity", "y"), (2, 3, "event", "x"), (3, 4, "entity", "y")]
+    gold = [
+        (0, 1, "event", "x"),
+        (1, 2, "entity", "y"),
+        (2, 3, "event", "x"),
+        (3, 4, "entity", "y"),
+    ]
     clusters = ["events", "entities", "mixed", "mixed", "events", "spurious"]
     found = [[Found(n, n + 1, n, "entity", cluster) for n, cluster in enumerate(clusters)]]
 
