@@ -1,9 +1,3 @@
--- name: current_cluster
-SELECT current_cluster(CAST(:id AS bigint));
-
--- name: current_story
-SELECT current_story(CAST(:id AS bigint));
-
 -- name: event
 SELECT event_id AS cluster_id, 'event' AS kind, label, factuality, happened_on, date_precision,
        place, granularity, story_id, first_reported_at, last_reported_at, mention_count,
@@ -153,9 +147,6 @@ FROM (SELECT max(day) - generate_series(29, 0, -1) AS day FROM done) AS calendar
 LEFT JOIN done USING (day)
 WHERE day IS NOT NULL
 ORDER BY day;
-
--- name: run
-SELECT * FROM run_history WHERE run_id = :id;
 
 -- name: run_stories
 -- The stories that a run put the most articles in.

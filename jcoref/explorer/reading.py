@@ -7,10 +7,10 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from jcoref.errors import NotFoundError
 from jcoref.explorer import highlighting
 from jcoref.explorer.requests import Page, database, filters, page_number, paged
 from jcoref.jobs import listings, reading, trail
-from jcoref.jobs.listings import NotFoundError
 
 pages = Blueprint("reading", __name__)
 

@@ -11,11 +11,10 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from jcoref.db.database import Database
-from jcoref.errors import BusyError, JcorefError, UsageError
+from jcoref.errors import BusyError, JcorefError, NotFoundError, UsageError
 from jcoref.explorer import auditing, reading, wording
 from jcoref.explorer.guards import Guards, add_headers
 from jcoref.explorer.requests import IdConverter, here, page_number
-from jcoref.jobs.listings import NotFoundError
 
 _STATUSES = {NotFoundError: 404, UsageError: 400, BusyError: 503}
 _LARGEST_FORM = 65_536

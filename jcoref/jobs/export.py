@@ -11,7 +11,8 @@ from sqlalchemy import Connection
 from jcoref.db.database import Database
 from jcoref.db.queries import load_queries
 from jcoref.errors import UsageError
-from jcoref.jobs.listings import Row, follow
+from jcoref.history.lookup import find_story
+from jcoref.jobs.listings import Row
 from jcoref.jobs.sql import Rows
 
 SUBJECTS = ("mentions", "events", "entities", "participants", "articles", "stories")
@@ -87,7 +88,7 @@ def write_parquet(file: BinaryIO, result: Rows) -> None:
 
 
 def _stream(connection: Connection, query: str, story: int | None) -> Rows:
-    story_id = None if story is None else follow(connection, "story", story)
+    story_id = None if story is None else find_story(connection, story).story_id
     size = _ARTICLES_AT_ONCE if query.endswith("articles") else _ROWS_AT_ONCE
     result: Any = connection.execute(
         load_queries("export")[query], {"story_id": story_id}, execution_options={"yield_per": size}

@@ -7,16 +7,12 @@ from sqlalchemy import Connection
 
 from jcoref.db.database import Database
 from jcoref.db.queries import load_queries
-from jcoref.errors import JcorefError, UsageError
+from jcoref.errors import NotFoundError, UsageError
+from jcoref.history.lookup import find_cluster, find_story
 
 Row: TypeAlias = dict[str, Any]
 
 ORDERS = ("top", "newest", "oldest")
-LARGEST_ID = 2**63 - 1
-
-
-class NotFoundError(JcorefError):
-    """An ID or a name leads to nothing. The explorer answers with 404."""
 
 
 class Filters(TypedDict, total=False):
@@ -55,15 +51,6 @@ def entities(database: Database, **filters: Unpack[Filters]) -> list[Row]:
     return _listing(database, "entities", filters)
 
 
-def follow(connection: Connection, kind: Literal["cluster", "story"], id: int) -> int:
-    """Where an ID leads today."""
-    query = load_queries("reading")[f"current_{kind}"]
-    current = connection.scalar(query, {"id": id}) if abs(id) <= LARGEST_ID else None
-    if current is None:
-        raise NotFoundError(f"There is no {kind} {id}, or nothing is left of it.")
-    return current
-
-
 def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
     for unknown in filters.keys() - Filters.__annotations__.keys():
         raise TypeError(f"{name}() got an unexpected keyword argument {unknown!r}")
@@ -78,7 +65,7 @@ def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
         parameters = {
             "text": text,
             "entity_ids": _find_entities(connection, entity),
-            "story_id": None if story is None else follow(connection, "story", story),
+            "story_id": None if story is None else find_story(connection, story).story_id,
             "since": since,
             "until": until,
             "min_sources": filters.get("min_sources"),
@@ -103,7 +90,7 @@ def _find_entities(connection: Connection, entity: int | str | None) -> list[int
     if name is None:
         return None
     if name.isascii() and name.isdigit() and len(name) > 6:  # No ID is as short as a year.
-        return [follow(connection, "cluster", int(name[:20]))]
+        return [find_cluster(connection, int(name[:20]))]
     found = connection.scalars(load_queries("listings")["entities_called"], {"name": name}).all()
     if not found:
         raise NotFoundError(f"No entity is called {name!r}.")

@@ -12,7 +12,9 @@ from sqlalchemy import Connection
 
 from jcoref.db.database import Database
 from jcoref.db.queries import load_queries
-from jcoref.jobs.listings import NotFoundError, Row, follow
+from jcoref.errors import NotFoundError
+from jcoref.history.lookup import find_cluster, find_story
+from jcoref.jobs.listings import Row
 
 ROLE_NAMES = {
     "arg0": "who",
@@ -37,7 +39,7 @@ def show(database: Database, cluster_id: int, *, limit: int | None = 20, offset:
     An old ID is followed. An event's articles come oldest first, an entity's newest first.
     """
     with database.read() as connection:
-        id = follow(connection, "cluster", cluster_id)
+        id = find_cluster(connection, cluster_id)
         for cluster in read_rows(connection, "event", id=id) or read_rows(
             connection, "entity", id=id
         ):
@@ -115,7 +117,7 @@ def with_casts(database: Database, events: Sequence[Row]) -> list[Row]:
 def story(database: Database, story_id: int, *, limit: int | None = 20, offset: int = 0) -> Row:
     """A story with a page of its `articles`, oldest first. An old ID is followed."""
     with database.read() as connection:
-        id = follow(connection, "story", story_id)
+        id = find_story(connection, story_id).story_id
         articles = read_rows(connection, "story_articles", id=id, limit=limit, offset=offset)
         for found in read_rows(connection, "story", id=id):
             return found | {"articles": articles}

@@ -2,8 +2,9 @@
 
 from jcoref.db.database import Database
 from jcoref.history.explaining import explain_merges
+from jcoref.history.lookup import find_run
 from jcoref.jobs.audit import merge_tree
-from jcoref.jobs.listings import NotFoundError, Row
+from jcoref.jobs.listings import Row
 from jcoref.jobs.reading import read_rows
 
 
@@ -18,9 +19,8 @@ def merges(database: Database, cluster_id: int, *, limit: int, offset: int) -> l
 def run_summary(database: Database, run_id: int) -> Row:
     """A run, with the `stories` that it added most to."""
     with database.read() as connection:
-        for found in read_rows(connection, "run", id=run_id):
-            return found | {"stories": read_rows(connection, "run_stories", id=run_id)}
-    raise NotFoundError(f"There is no run {run_id}.")
+        found = find_run(connection, run_id)._asdict()
+        return found | {"stories": read_rows(connection, "run_stories", id=run_id)}
 
 
 def run_changes(database: Database, run_id: int, *, limit: int, offset: int) -> list[Row]:
