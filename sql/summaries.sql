@@ -87,11 +87,9 @@ WITH member AS MATERIALIZED (
   UNION ALL
   SELECT mention_id FROM memberships WHERE chain_id = ANY(CAST(:renamed_ids AS bigint[]))
 )
-SELECT DISTINCT predicate.chain_id
-FROM changed
-JOIN arguments AS argument ON argument.argument_id = changed.mention_id
-JOIN memberships AS predicate ON predicate.mention_id = argument.predicate_id
-WHERE argument.role NOT IN ('left', 'right') AND predicate.chain_id IS NOT NULL;
+SELECT DISTINCT (SELECT chain_id FROM memberships WHERE mention_id = predicate_id)
+FROM arguments
+WHERE argument_id = ANY(ARRAY(SELECT mention_id FROM changed)) AND role NOT IN ('left', 'right');
 
 -- name: drop_events
 WITH gone_participants AS (

@@ -44,7 +44,7 @@ def refresh_summaries(
     events = {chain for chain, label in labels.items() if label is None}
     renamed = [chain for chain, label in old_labels.items() if labels.get(chain, label) != label]
     parameters = {"ids": list(stale), "renamed_ids": renamed}
-    dependents = set(connection.scalars(queries["dependent_events"], parameters)) - labels.keys()
+    dependents = set(connection.scalars(queries["dependent_events"], parameters)) - {None, *labels}
     for batch in _batches(dependents):
         events.update(connection.scalars(queries["drop_events"], {"ids": batch}))
     for batch in _batches(events):
