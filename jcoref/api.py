@@ -10,6 +10,7 @@ with api.connect() as database:
 
 from jcoref.db.database import Database, connect
 from jcoref.errors import BusyError, JcorefError, NotFoundError, UsageError
+from jcoref.evaluation.protocol import Protocol
 from jcoref.history.explaining import Explanation, Grounds
 from jcoref.history.outcome import Correction
 from jcoref.ingest.records import ReadOptions
@@ -45,6 +46,7 @@ from jcoref.jobs.score import score
 from jcoref.jobs.setup import setup
 from jcoref.jobs.sql import sql
 from jcoref.jobs.status import status
+from jcoref.jobs.train import train
 from jcoref.jobs.weights import weights
 
 __all__ = [
@@ -55,6 +57,7 @@ __all__ = [
     "Grounds",
     "JcorefError",
     "NotFoundError",
+    "Protocol",
     "ReadOptions",
     "RunSummary",
     "UsageError",
@@ -103,6 +106,7 @@ __all__ = [
     "sql",
     "status",
     "stories",
+    "train",
     "weights",
     "why",
 ]

@@ -42,13 +42,11 @@ def train(
     split: Annotated[str | None, typer.Option(help=f"{_SPLIT} [default: train]")] = None,
     topic: Topics = None,
     finetune: Annotated[
-        bool | None,
+        bool,
         typer.Option(
-            "--finetune/--keep-encoder",
-            help="Fine-tune a new encoder. [default: if the `train` extra is installed]",
-            show_default=False,
+            "--finetune/--keep-encoder", help="Fine-tune a new encoder, with the `train` extra."
         ),
-    ] = None,
+    ] = False,
     news: Annotated[
         list[Path] | None,
         typer.Option(
@@ -57,7 +55,9 @@ def train(
     ] = None,
     without: Annotated[
         list[str] | None,
-        typer.Option(metavar="PART", help="Leave out `roles` or `granularity`, to measure it."),
+        typer.Option(
+            metavar="PART", help="Leave out `roles`, `granularity` or `finetuning`, to measure it."
+        ),
     ] = None,
 ) -> None:
     """Train a model on labelled articles, in a scratch database."""

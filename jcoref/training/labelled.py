@@ -28,33 +28,24 @@ def with_gold_mentions(
     analyser: Analyser, document_id: int, document: LabelledDocument, *, slots: bool = False
 ) -> LabelledAnalysis:
     given = [GivenMention(*mention[: 4 if slots else 3]) for mention in document.mentions]
-    record = document.record
-    analysis = analyser.analyse(
-        document_id,
-        record.text,
-        published=record.published and record.published.date(),
-        given=given,
-    )
+    analysis = analyse_record(analyser, document_id, document.record, given=given)
     gold = {mention[:2]: mention.cluster for mention in document.mentions}
     clusters = {m.mention_id: gold[m.start_char, m.end_char] for m in analysis.mentions}
     has_entities = any(mention.kind == "entity" for mention in document.mentions)
     return LabelledAnalysis(
         analysis=analysis,
         story=document.story or "",
-        topic=document.topic or "",
+        topic=document.topic or document.record.origin,
         clusters=clusters,
         sentences=document.sentences if has_entities else [],
     )
 
 
 def with_own_mentions(
-    analyser: Analyser, labelled: LabelledAnalysis, document: LabelledDocument
+    analyser: Analyser, document_id: int, labelled: LabelledAnalysis, document: LabelledDocument
 ) -> LabelledAnalysis:
-    """Find the mentions in the sentences that have gold ones. Those that match take their labels."""
-    sentences = [(m.sentence_start, m.sentence_end) for m in labelled.analysis.mentions]
-    analysis = analyse_sentences(
-        analyser, labelled.analysis.document_id, document.record, sentences
-    )
+    """Find the mentions in the whole text. Those that match a gold one take its label."""
+    analysis = analyse_record(analyser, document_id, document.record)
     found = [Found(m.start_char, m.end_char, m.head_char, m.kind, None) for m in analysis.mentions]
     clusters = {
         analysis.mentions[one].mention_id: document.mentions[other].cluster
@@ -69,9 +60,17 @@ def analyse_sentences(
     """Find the mentions in these sentences alone."""
     edges = [0, *(edge for sentence in sorted(set(sentences)) for edge in sentence)]
     gaps = zip(edges[::2], [*edges[1::2], len(record.text)], strict=True)
-    return analyser.analyse(
-        document_id,
-        record.text,
-        published=record.published and record.published.date(),
-        skip=[(start, end) for start, end in gaps if start < end],
-    )
+    skip = [(start, end) for start, end in gaps if start < end]
+    return analyse_record(analyser, document_id, record, skip=skip)
+
+
+def analyse_record(
+    analyser: Analyser,
+    document_id: int,
+    record: Record,
+    *,
+    given: Sequence[GivenMention] | None = None,
+    skip: Sequence[tuple[int, int]] = (),
+) -> Analysis:
+    published = record.published and record.published.date()
+    return analyser.analyse(document_id, record.text, published=published, given=given, skip=skip)
