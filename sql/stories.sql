@@ -1,6 +1,6 @@
 -- name: documents_to_place
 -- A wave in order of publication. A family is an original with its copies; it shares one story.
-SELECT document.document_id, document.story_id, document.published_at,
+SELECT document.document_id, document.story_id, document.published_at, document.source,
        left(document.text, :characters) AS text,
        coalesce(document.copy_of, document.document_id) AS family_id,
        coalesce(
@@ -16,7 +16,7 @@ ORDER BY document.published_at, document.document_id;
 -- name: profiles
 -- What documents are compared by. The text is sent only for those whose terms are not stored.
 SELECT document.document_id, document.story_id, document.published_at, document.copy_of,
-       stored.terms,
+       document.source, stored.terms,
        CASE WHEN stored.terms IS NULL THEN left(document.text, :characters) END AS text
 FROM unnest(CAST(:document_ids AS bigint[])) AS wanted (document_id)
 JOIN documents AS document USING (document_id)

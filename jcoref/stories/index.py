@@ -45,6 +45,7 @@ def load_profiles(connection: Connection, document_ids: Iterable[int]) -> list[P
             row.document_id,
             read_terms(row.text) if row.terms is None else np.frombuffer(row.terms, TERM),
             row.published_at,
+            row.source,
             row.story_id,
             row.copy_of is not None,
         )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from jcoref.stories.similarity import Floats, Likeness, Profile
 from jcoref.stories.terms import Terms
 
-BAR = 0.09  # The least score at which two groups are one story.
+BAR = 0.08  # The least score at which two groups are one story.
 JOIN_MARGIN = 1.1  # Two stories that exist must clear the bar by this factor.
 
 # Likeness fades quickly at first, but then holds for some months: follow-ups come late, and some
@@ -17,12 +17,16 @@ JOIN_MARGIN = 1.1  # Two stories that exist must clear the bar by this factor.
 FADE_DAYS = 15
 LASTING_SHARE = 0.5
 FAR_DAYS = 210
-UNDATED_FACTOR = 0.75  # With no date in its favour, a full article must be more alike.
-FULL_ARTICLE_TERMS = 100
-UNDATED_WEIGHT = 1e-8  # Dated pairs outvote undated ones, which cannot bridge two years.
 
-USUAL_COHESION = 0.2  # Assumed of a group until its own documents show otherwise.
-COHESION_RANGE = (0.12, 0.5)
+# With no date in their favour, two groups must be more alike, and the more so the more text each
+# has: two well reported happenings that differ at all may be years apart.
+UNDATED_FACTOR = 0.5
+HALF_DOUBT_ARTICLES = 1
+FULL_ARTICLE_TERMS = 100
+UNDATED_WEIGHT = 1e-12  # Dated pairs outvote undated ones, which cannot bridge two years.
+
+USUAL_COHESION = 0.18  # Assumed of a group until its own documents show otherwise.
+COHESION_RANGE = (0.11, 0.45)
 COHESION_PRIOR = 2
 
 
@@ -52,7 +56,9 @@ def link_documents(
     for one, other in apart:
         if one != other and one in seeds and other in seeds:
             sums.faded[seeds[one], seeds[other]] = sums.faded[seeds[other], seeds[one]] = -np.inf
-    groups = _Groups(sums, np.bincount(labels), np.array(list(seeds)) > 0)
+    fullness = np.minimum([len(profile.terms) / FULL_ARTICLE_TERMS for profile in profiles], 1)
+    exists = np.array(list(seeds)) > 0
+    groups = _Groups(sums, np.bincount(labels), np.bincount(labels, fullness), exists)
 
     # A group's best score is only refreshed when it is on top; each pair is covered by the side
     # that changed last.
@@ -75,8 +81,6 @@ def _sum_likeness(
     """Pairs close in time weigh most, so a long story is judged by how it reads just then."""
     likeness = Likeness(profiles, sample)
     days = np.array([profile.day for profile in profiles], float)
-    fullness = np.minimum([len(profile.terms) / FULL_ARTICLE_TERMS for profile in profiles], 1)
-    doubt = UNDATED_FACTOR ** (fullness / 2)
     count = int(labels.max()) + 1
     sums = _Sums(*np.zeros((3, count, count)))
     for row, label in enumerate(labels):
@@ -84,7 +88,7 @@ def _sum_likeness(
         nearness = 1 / (1 + gaps / FADE_DAYS)
         fade = (LASTING_SHARE + (1 - LASTING_SHARE) * nearness) / (1 + (gaps / FAR_DAYS) ** 6)
         undated = np.isnan(gaps)
-        factor = np.where(undated, doubt * doubt[row], fade)
+        factor = np.where(undated, 1, fade)
         weight = np.where(undated, UNDATED_WEIGHT, nearness)
         weight[row] = 0
         weighted = likeness.of(row) * weight
@@ -100,8 +104,11 @@ class _Groups:
     Two tight groups must be more alike than two loose ones, which parts look-alike happenings.
     """
 
-    def __init__(self, sums: _Sums, sizes: NDArray[np.intp], exists: NDArray[np.bool_]) -> None:
+    def __init__(
+        self, sums: _Sums, sizes: NDArray[np.intp], articles: Floats, exists: NDArray[np.bool_]
+    ) -> None:
         self._sums, self._sizes, self._exists = sums, sizes, exists
+        self._articles = articles  # How much text each has, counted in full articles.
         self._scales = np.array([self._scale(group) for group in range(len(sizes))])
 
     def scores(self, group: int) -> Floats:
@@ -110,6 +117,9 @@ class _Groups:
         others[group] = False
         means = np.full(len(others), -np.inf)
         np.divide(self._sums.faded[group], self._sums.weights[group], out=means, where=others)
+        undated = self._sums.weights[group] < 2 * UNDATED_WEIGHT * self._sizes * self._sizes[group]
+        articles = np.minimum(self._articles, self._articles[group]) * undated
+        means *= 1 - (1 - UNDATED_FACTOR) * articles / (articles + HALF_DOUBT_ARTICLES)
         margins = np.where(self._exists & self._exists[group], JOIN_MARGIN, 1)
         return means * (self._scales * self._scales[group]) / margins
 
@@ -120,6 +130,7 @@ class _Groups:
             sums[:, kept] += sums[:, absorbed]
         self._sizes[kept] += self._sizes[absorbed]
         self._sizes[absorbed] = 0
+        self._articles[kept] += self._articles[absorbed]
         self._exists[kept] |= self._exists[absorbed]
         self._scales[kept] = self._scale(kept)
 

@@ -43,7 +43,9 @@ def place_documents(
         {"document_ids": list(document_ids), "characters": CHARACTERS_READ},
     ).all()
     wave = {
-        row.document_id: Profile(row.document_id, read_terms(row.text), row.published_at)
+        row.document_id: Profile(
+            row.document_id, read_terms(row.text), row.published_at, row.source
+        )
         for row in rows
     }
     unplaced = [row for row in rows if row.story_id is None]

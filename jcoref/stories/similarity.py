@@ -16,6 +16,8 @@ RELATED_COSINE = 0.12  # Documents this alike, in their leads too, count as one 
 PRIOR_DOCUMENTS = 75  # Term shares in a small sample shrink as if these stood beside it.
 TELLING_NAME_SHARE = 0.02
 ENOUGH_NAMES = 12
+RARITY_POWER = 0.7  # At full strength, one rare name in common would outweigh all other words.
+HOUSE_STYLE = 0.05  # The likeness that two articles may owe to their outlet: its name, its footer.
 
 
 @dataclass(slots=True)
@@ -25,6 +27,7 @@ class Profile:
     document_id: int
     terms: Terms
     published_at: datetime.datetime | None = None
+    source: str | None = None
     story_id: int | None = None
     is_copy: bool = False
 
@@ -53,7 +56,7 @@ class Vectors:
         self, table: TermTable, shares: Floats, only: NDArray[np.bool_] | slice = slice(None)
     ) -> None:
         rows, columns = table.rows[only], table.columns[only]
-        values = table.entries["weight"][only] * rarity(shares)[columns]
+        values = table.entries["weight"][only] * (rarity(shares) ** RARITY_POWER)[columns]
         values /= np.sqrt(np.bincount(rows, values**2))[rows]
         self._size, self._columns, self._values = table.size, columns, values
         self._row_starts = np.searchsorted(rows, np.arange(table.size + 1))
@@ -76,7 +79,8 @@ class Likeness:
     """The cosine of two documents, but no more than that of their names if both have enough.
 
     Reports of two earthquakes share most of their words and few of their names. A term counts
-    less the more common it is, in general news or else in `sample`.
+    less the more common it is, in general news or else in `sample`. That discounts the house style
+    of an outlet that most documents come from; any other's is taken off afterwards.
     """
 
     def __init__(self, profiles: Sequence[Profile], sample: Sequence[Terms] = ()) -> None:
@@ -90,12 +94,17 @@ class Likeness:
         self._names = Vectors(table, shares, table.entries["name"])
         telling = table.entries["name"] & (shares[table.columns] < TELLING_NAME_SHARE)
         self._trust = np.minimum(np.bincount(table.rows, telling, table.size) / ENOUGH_NAMES, 1)
+        sources = [profile.source or "" for profile in profiles]
+        names, self._outlets, counts = np.unique(sources, return_inverse=True, return_counts=True)
+        self._house_style = (HOUSE_STYLE * (1 - counts / table.size) * (names != ""))[self._outlets]
 
     def of(self, row: int) -> Floats:
         """One document's likeness to each document, from 0 to 1."""
         cosines = self._terms.cosines(row)
         excess = np.maximum(cosines - self._names.cosines(row), 0)
-        return cosines - excess * np.minimum(self._trust, self._trust[row])
+        likeness = cosines - excess * np.minimum(self._trust, self._trust[row])
+        style = self._house_style * (self._outlets == self._outlets[row])
+        return likeness - np.minimum(style, likeness / 2)
 
 
 def _local_shares(sample: Sequence[Terms]) -> tuple[NDArray[np.int32], Floats]:

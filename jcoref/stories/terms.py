@@ -19,9 +19,9 @@ BACKGROUND = Path(__file__).with_name("background.npz")
 CHARACTERS_READ = 6000
 TERMS_KEPT = 200
 LEAD_TOKENS = 30
-HALF_WEIGHT_TOKENS = 150  # A word this far into the text counts half as much as the first.
-NAME_WEIGHT = 2.0
-HEADLINE_WEIGHT = 3.0
+HALF_WEIGHT_TOKENS = 500  # A word this far into the text counts half as much as the first.
+NAME_WEIGHT = 1.5
+HEADLINE_WEIGHT = 1.5
 RAREST_SHARE = 0.002  # Terms rarer than this are all about equally telling.
 
 _TOKEN = re.compile(r"[^\W_]+|[.,;:!?\n]")
@@ -53,7 +53,7 @@ def count_terms(text: str) -> Terms:
     # A capital says little at the start of a sentence, and in a headline.
     in_headline = "\n" in text[:200].strip()
     for place, token in enumerate(_TOKEN.findall(text[:CHARACTERS_READ])):
-        stem = _stem_hash(token)
+        stem = stem_hash(token)
         if stem is not None:
             worth = HALF_WEIGHT_TOKENS / (HALF_WEIGHT_TOKENS + place)
             worth *= HEADLINE_WEIGHT if in_headline else 1
@@ -101,7 +101,8 @@ def _background() -> tuple[NDArray[np.int32], NDArray[np.float64]]:
 
 
 @lru_cache(maxsize=100_000)
-def _stem_hash(token: str) -> int | None:
+def stem_hash(token: str) -> int | None:
+    """The term of one word, or None for a stop word or a mark."""
     word = token.casefold()
     if word in _STOP_WORDS or not token.isalnum():
         return None
