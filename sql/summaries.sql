@@ -102,7 +102,7 @@ DELETE FROM event_summaries WHERE event_id = ANY(CAST(:ids AS bigint[])) RETURNI
 SELECT member.chain_id, mention.mention_id, mention.document_id, mention.kind, mention.form,
        mention.text, mention.head, mention.lemma, mention.name, mention.start_char,
        mention.end_char, mention.factuality, mention.date, mention.date_precision,
-       mention.granularity
+       mention.granularity, mention.sentence_start
 FROM memberships AS member
 JOIN mentions AS mention USING (mention_id)
 WHERE member.chain_id = ANY(CAST(:ids AS bigint[]))
@@ -111,7 +111,8 @@ ORDER BY member.chain_id, member.mention_id;
 -- name: event_arguments
 -- The arguments of event mentions, each with its entity, unless it is an event itself.
 SELECT argument.predicate_id, argument.role, mention.text, mention.form, mention.number,
-       mention.start_char, mention.end_char, entity.entity_id, entity.label, entity.is_named
+       mention.name_type, mention.start_char, mention.end_char, entity.entity_id, entity.label,
+       entity.is_named
 FROM arguments AS argument
 JOIN mentions AS mention ON mention.mention_id = argument.argument_id
 JOIN memberships AS member ON member.mention_id = argument.argument_id

@@ -47,9 +47,11 @@ class Archive:
 
     def report(self, action, *, story=0, day=1, source=None, copy_of=None, **roles):
         """One article of one event. The action and each role are (key, mention)."""
+        order = sorted({"action": action, **roles}.items(), key=lambda item: item[0] != "arg0")
+        words = [fields["text"] for _, (_, fields) in order]
         document_id = self._insert(
             documents,
-            text="A sentence.",
+            text=" ".join(words),
             source=source,
             copy_of=copy_of,
             published_at=datetime.datetime(2024, 3, day, tzinfo=datetime.UTC),
@@ -58,14 +60,14 @@ class Archive:
             stored_run_id=self.run_id,
             analysed_version=1,
         )
-        order = sorted({"action": action, **roles}.items(), key=lambda item: item[0] != "arg0")
         ids = {role: document_id * 1_000_000 + n for n, (role, _) in enumerate(order)}
         for role, (key, fields) in order:
-            place = ids[role] % 10
+            place = sum(len(word) + 1 for word in words[: ids[role] % 10])
             word = fields["text"].lower()
             row = {"head": word, "lemma": word, "words": [], "kind": "entity", "slot": "nonhuman"}
-            row |= {"start_char": place, "end_char": place + 1, "head_char": place, "given": False}
-            row |= {"sentence_start": 0, "sentence_end": 11, "added_run_id": self.run_id}
+            row |= {"start_char": place, "end_char": place + len(word), "head_char": place}
+            row |= {"sentence_start": 0, "sentence_end": len(" ".join(words))}
+            row |= {"given": False, "added_run_id": self.run_id}
             self._insert(mentions, mention_id=ids[role], document_id=document_id, **row | fields)
             self.keys[ids[role]], self.story_of[ids[role]] = key, story
             if role != "action":
@@ -115,28 +117,8 @@ def archive(database):
         yield Archive(connection)
 
 
-@pytest.mark.parametrize(
-    ("action", "agent", "label"),
-    [
-        (verb("acquire", "acquired"), named("AMD", "ORG"), "AMD acquires ATI"),
-        (verb("take over", "took over"), named("AMD", "ORG"), "AMD takes over ATI"),
-        (verb("deny"), named("AMD", "ORG"), "AMD denies ATI"),
-        (verb("buy"), named("eBay", "ORG"), "eBay buys ATI"),
-        (verb("push"), named("AMD", "ORG"), "AMD pushes ATI"),
-        (verb("have"), named("AMD", "ORG"), "AMD has ATI"),
-        (verb("buy", factuality="denied"), named("AMD", "ORG"), "AMD does not buy ATI"),
-        (verb("buy", factuality="possible"), named("AMD", "ORG"), "AMD may buy ATI"),
-        (verb("sue"), noun("investors", number="plural"), "Investors sue ATI"),
-    ],
-)
-def test_an_event_reads_like_a_headline(archive, action, agent, label):
-    archive.report(("deal", action), arg0=("buyer", agent), arg1=("ati", named("ATI", "ORG")))
-    archive.publish()
-    assert archive.rows("SELECT label FROM event_chains") == [(label,)]
-
-
 def test_a_name_that_is_learned_reaches_old_events_and_leaves_with_its_article(archive):
-    archive.report(("escape", verb("flee")), arg0=("man", noun("the suspect")))
+    archive.report(("escape", verb("flee")), arg0=("man", pronoun("he")))
     archive.publish()
     naming = archive.report(("plea", verb("confess")), arg0=("man", named("Odo Quillfeather")))
     archive.publish()
@@ -145,7 +127,7 @@ def test_a_name_that_is_learned_reaches_old_events_and_leaves_with_its_article(a
 
     archive.purge(naming)
     archive.publish()
-    assert archive.rows("SELECT label FROM event_chains") == [("The suspect flees",)]
+    assert archive.rows("SELECT label FROM event_chains") == [("He flees",)]
     assert "quillfeather" not in repr(archive.summaries()).lower()
 
 

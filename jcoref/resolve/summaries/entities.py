@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
 from jcoref.resolve.summaries.coverage import commonest, find_coverage, load_reports, other_words
-from jcoref.resolve.summaries.labels import shorten
+from jcoref.resolve.summaries.phrases import shorten
 
 _MOST_ALIASES = 20
 _TYPE_OF_NAME = {

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from jcoref.analysis.quotations import REPORTING_VERBS
 from jcoref.analysis.syntax import word_set
+from jcoref.analysis.verbs import REPORTING_VERBS
 from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
 from jcoref.resolve.summaries.coverage import (
@@ -20,10 +20,12 @@ from jcoref.resolve.summaries.coverage import (
     load_reports,
     other_words,
 )
-from jcoref.resolve.summaries.labels import name_of, noun_label, shorten, verb_label
+from jcoref.resolve.summaries.labels import noun_label, verb_label
+from jcoref.resolve.summaries.phrases import name_of, shorten
 
 # To announce or to testify is news in itself.
-_REPORTING = (REPORTING_VERBS | {"report"}) - word_set("announce testify admit warn promise vow")
+_NEWS = word_set("announce testify admit warn promise vow")
+_REPORTING = (REPORTING_VERBS - _NEWS) | word_set("report believe think know feel")
 _MOST_CAUTIOUS_FIRST = ("denied", "possible", "asserted")
 
 
@@ -87,15 +89,16 @@ def _event(
     roles = [argument for mention in mentions for argument in arguments[mention.mention_id]]
     factuality = _factuality(actions, reports, coverage.last_reported_at)
     best = _most_telling(actions, arguments, factuality)
+    wording = best, arguments[best.mention_id], factuality, texts[best.document_id]
     if best.form == "verbal":
-        label = verb_label(best, arguments[best.mention_id], factuality, texts[best.document_id])
+        label = verb_label(*wording)
     else:
-        label = noun_label(best, _named_cast(roles), factuality)
+        label = noun_label(*wording, _named_cast(roles, len(actions)))
     happened_on, precision = _date(actions)
     days = filter(None, (reports[document_id].day for document_id in coverage.document_ids))
     places = [argument for argument in roles if argument.role == "location"]
     words = [word for mention in actions for word in (mention.lemma, mention.head)]
-    words += [name_of(argument) for argument in roles if argument.role != "time"]
+    words += [it.label if it.is_named else name_of(it) for it in roles if it.role != "time"]
     return Event(
         mentions[0].chain_id,
         coverage.story_id,
@@ -117,10 +120,15 @@ def _event(
     )
 
 
-def _named_cast(arguments: Sequence[Any]) -> dict[str, str]:
-    """The name that most often fills each role."""
-    names = Counter((argument.role, argument.label) for argument in arguments if argument.is_named)
-    return dict(cast for cast, _ in reversed(names.most_common()))
+def _named_cast(arguments: Sequence[Any], mention_count: int) -> dict[str, str]:
+    """The name that most often fills each role, if it does in a fifth of the mentions."""
+    names = Counter(
+        (argument.role, argument.label)
+        for argument in arguments
+        if argument.is_named and argument.form != "common"
+    )
+    usual = [cast for cast, count in names.most_common() if 5 * count >= mention_count]
+    return dict(reversed(usual))
 
 
 def _factuality(
@@ -176,7 +184,7 @@ def _most_telling(
             return score - 2 * (mention.form == "pronoun")
         for role, argument in cast.items():
             score += usual[role, argument.entity_id] / most_usual
-            score += 0.5 * bool(argument.is_named) + 0.5 * (argument.form != "pronoun")
-        return score
+            score += 0.5 * (argument.form == "proper") + 0.5 * (argument.form != "pronoun")
+        return score - mention.text.istitle()  # A Headline Like This is often parsed wrongly.
 
     return max(mentions, key=merit)

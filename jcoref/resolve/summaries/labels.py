@@ -1,66 +1,134 @@
 """An event in a few words, as a headline would put it: "AMD acquires ATI"."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-_LONGEST_PHRASE = 80
-_ENOUGH = 30  # Characters after the verb, beyond which no further argument is added.
-_IRREGULAR = {"be": ("is", "are"), "have": ("has", "have")}
-_DETERMINER = re.compile(r"(?:the|an?|any|no|this|that|these|those|such)\s+", re.IGNORECASE)
-_PREPOSITIONS = re.compile(
-    r"(?:\b(?:about|across|against|as|at|for|from|in|inside|into|near|of|off|on|onto|out|outside"
-    r"|over|through|to|towards?|under|with)\s+){1,2}$",
-    re.IGNORECASE,
+from jcoref.analysis.factuality import NEGATIVE, UNCERTAIN
+from jcoref.analysis.nouns import look_up
+from jcoref.lexicon.words import load_lexicon
+from jcoref.resolve.summaries.phrases import (
+    complement,
+    name_of,
+    rest_of_clause,
+    shorten,
+    unquoted,
 )
-_CLAUSE = re.compile(r"(?:[^,;:.!?—–()\n]|(?<=\w)[,.](?=\w)|(?<=[A-Z])\.|(?<=\b[DM][rs])\.)*")
-_QUOTES = re.compile(r"[\"“”]|``|''")
 
-
-def shorten(phrase: str) -> str:
-    """One line of a length that fits a table, cut between words."""
-    phrase = " ".join(phrase.split())
-    if len(phrase) <= _LONGEST_PHRASE:
-        return phrase
-    return phrase[:_LONGEST_PHRASE].rsplit(" ", 1)[0].rstrip(",;: ") + "…"
-
-
-def name_of(argument: Any) -> str:
-    """The entity's name where it has one, else the argument's own words, but no pronoun."""
-    if argument.is_named or (argument.label and argument.form == "pronoun"):
-        return argument.label
-    return shorten(argument.text)
+_LONGEST_COMPLEMENT = 64
+_OBJECTS = ("arg1", "arg2")
+_IRREGULAR = {"be": ("is", "are"), "have": ("has", "have")}
+_DETERMINER = re.compile(
+    r"(?:the|an?|any|no|this|that|these|those|such|my|your|his|her|its|our|their)\s+", re.IGNORECASE
+)
+_SUBJECT_FORMS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
+_OBJECT_FORMS = {subject.lower(): form for form, subject in _SUBJECT_FORMS.items()}
+_BARE_NOUN = {"arg1": "{noun} of {name}", "arg0": "{name}'s {noun}", "location": "{noun} in {name}"}
+_OWN_VERB = re.compile(r"\b(?:[a-z]+ed|found)\s+(not\s+)?$")
+_POSSESSOR = re.compile(r"\w['’]s?\s")
+_COPULA = re.compile(r"\b(?:is|are|was|were|be|been)\s+(?:not\s+)?$")
 
 
 def verb_label(mention: Any, arguments: Sequence[Any], factuality: str, text: str) -> str:
     """Word an event after a verb in `text`. What is denied or only possible says so."""
-    first = {it.role: it for it in reversed(arguments) if it.form != "verbal"}
-    agent, patient = first.get("arg0"), first.get("arg1")
-    fronted = name_of(patient) if patient and patient.start_char < mention.start_char else None
-    rest = " ".join(_complements(mention, arguments, text))
+    if phrase := _modified(mention, arguments):
+        return _hedged(phrase, factuality)
+    agent, patient = _first(arguments, "arg0"), _first(arguments, "arg1")
+    fronted = patient if patient and patient.start_char < mention.start_char else None
+    rest = complement(mention, arguments, text, _OBJECTS)
+    is_turned = agent and (fronted or agent.start_char > mention.start_char)
+    if not rest and not is_turned:  # "Smith pleads" is not yet "Smith pleads not guilty".
+        times = [it.start_char for it in arguments if it.role == "time"]
+        rest = unquoted(rest_of_clause(text, mention.end_char, times))
+    verb, _, particle = mention.lemma.partition(" ")
+    if particle and particle not in rest.lower().split():
+        rest = f"{particle} {rest}"
+    rest = shorten(rest, _LONGEST_COMPLEMENT)
+    if factuality == "denied" and any(_is_negative(it) for it in (agent, patient) if it):
+        factuality = "asserted"  # "No one dies" needs no second negation.
     if agent:
-        verb = _conjugate(mention.lemma, factuality, plural=_is_plural(agent))
-        return _headline(name_of(agent), verb, fronted, shorten(rest))
-    hedge = {"denied": "not", "possible": "possibly"}.get(factuality)
-    verb = " ".join([mention.head, *mention.lemma.split()[1:]])
-    return _headline(fronted, hedge, verb, shorten(rest))
+        return _headline(_clause(agent, verb, factuality), fronted and _object(fronted), rest)
+    if factuality == "asserted":
+        return _headline(fronted and _subject(fronted), mention.head, rest)
+    if fronted:
+        return _headline(_clause(fronted, "be", factuality), mention.head, rest)
+    return _headline(_conjugate(verb, factuality, plural=False), rest)
 
 
-def noun_label(mention: Any, cast: Mapping[str, str], factuality: str) -> str:
-    """Word an event after a noun. A bare one gets the names in `cast`, which is by role."""
-    words = shorten(mention.text)
+def noun_label(
+    mention: Any, arguments: Sequence[Any], factuality: str, text: str, cast: Mapping[str, str]
+) -> str:
+    """Word an event after a noun or an adjective. A bare noun gets a name from `cast`, by role."""
+    words = shorten(unquoted(mention.text)) or mention.text
+    if mention.start_char == mention.sentence_start and not mention.name and words[1:].islower():
+        words = words.lower()
+    rest = shorten(complement(mention, arguments, text, ("arg0", *_OBJECTS)), _LONGEST_COMPLEMENT)
+    before = text[max(mention.start_char - 30, 0) : mention.start_char]
+    if mention.form == "common" and " " not in words and _is_adjective(mention.lemma, before):
+        if phrase := _modified(mention, arguments):
+            return _hedged(phrase, factuality)
+        return _headline(_holder(mention, arguments, factuality, before), words, rest)
     if determiner := _DETERMINER.match(words):
         words = words[determiner.end() :]
-    hedge = {"denied": "no", "possible": "possible"}.get(factuality)
-    if hedge and not mention.name:
-        words = words if words[1:].lower() != words[1:] else words.lower()
-    if hedge and hedge in words.lower().split():
-        hedge = None
-    if len(words.split()) > 2 or mention.name:
-        return _headline(hedge, words)
-    joined = {"arg1": "of", "arg0": "by"} if cast.keys() - {"location"} else {"location": "in"}
-    names = [f"{word} {cast[role]}" for role, word in joined.items() if role in cast]
-    return _headline(hedge, words, *(it for it in names if it.split()[-1] not in words))
+    if not rest and len(words.split()) < 3 and not mention.name:
+        for role, form in _BARE_NOUN.items():
+            if role in cast and cast[role].split()[-1] not in words:
+                return _hedged(form.format(noun=words, name=cast[role]), factuality)
+    return _hedged(f"{words} {rest}".strip(), factuality)
+
+
+def _modified(mention: Any, arguments: Sequence[Any]) -> str | None:
+    """The phrase in which the mention is only a modifier: "an endangered species"."""
+    around = (it for it in arguments if it.start_char <= mention.start_char < it.end_char)
+    return next((shorten(it.text) for it in around), None)
+
+
+def _holder(mention: Any, arguments: Sequence[Any], factuality: str, before: str) -> str | None:
+    """What leads up to an adjective: "Smith may be", or as written, "Smith pleaded not"."""
+    holder = _first(arguments, "arg1")
+    if not holder or holder.start_char > mention.start_char:
+        return {"denied": "not", "possible": "possibly"}.get(factuality)
+    verb = _OWN_VERB.search(before)
+    if verb and factuality == ("denied" if verb[1] else "asserted"):
+        return f"{_subject(holder)} {' '.join(verb[0].split())}"
+    return _clause(holder, "be", factuality)
+
+
+def _hedged(phrase: str, factuality: str) -> str:
+    if factuality == "asserted" or (factuality == "possible" and UNCERTAIN & set(phrase.split())):
+        return _headline(phrase)
+    if _POSSESSOR.search(phrase) or _DETERMINER.match(phrase):
+        return _headline(phrase, f"({factuality})")
+    return _headline("no" if factuality == "denied" else "possible", phrase)
+
+
+def _clause(subject: Any, verb: str, factuality: str) -> str:
+    return f"{_subject(subject)} {_conjugate(verb, factuality, plural=_is_plural(subject))}"
+
+
+def _subject(argument: Any) -> str:
+    name = name_of(argument)
+    return _SUBJECT_FORMS.get(name, name)
+
+
+def _object(argument: Any) -> str:
+    """The subject of a passive, once the clause is active."""
+    name = name_of(argument)
+    if argument.form == "common" and _DETERMINER.match(name):
+        return name[0].lower() + name[1:]
+    return _OBJECT_FORMS.get(name.lower(), name)
+
+
+def _is_negative(argument: Any) -> bool:
+    return argument.text.partition(" ")[0].lower() in NEGATIVE
+
+
+def _first(arguments: Sequence[Any], role: str) -> Any:
+    return next((it for it in arguments if it.role == role and it.form != "verbal"), None)
+
+
+def _is_adjective(lemma: str, before: str) -> bool:
+    return bool(_COPULA.search(before)) or not load_lexicon().has(lemma, "n")
 
 
 def _headline(*phrases: str | None) -> str:
@@ -68,45 +136,25 @@ def _headline(*phrases: str | None) -> str:
     return label[0].upper() + label[1:] if label.split(" ", 1)[0].islower() else label
 
 
-def _complements(mention: Any, arguments: Sequence[Any], text: str) -> Iterator[str]:
-    """What follows a verb, with its prepositions: "Vessary", "with bribery"; "to buy Orrin"."""
-    following = [it for it in arguments if it.start_char >= mention.end_char]
-    roles = {"arg1", "arg2"} & {it.role for it in following} or {"location"}
-    particles, done, length = mention.lemma.split()[1:], mention.end_char, 0
-    for argument in sorted(following, key=lambda it: it.start_char):
-        if argument.start_char < done:
-            continue
-        gap, done = text[done : argument.start_char], argument.end_char
-        if argument.role not in roles or length > _ENOUGH:
-            continue
-        if argument.form == "verbal":
-            # The whole clause, since its verb alone would lose a "not" or a "may".
-            end = _CLAUSE.match(text, argument.end_char, argument.end_char + 100).end()  # type: ignore[union-attr]
-            clause = gap.lstrip(" ,:") + text[argument.start_char : end]
-            yield _QUOTES.sub("", clause)
-            return
-        lead = found[0].lower().split() if (found := _PREPOSITIONS.search(gap[-30:])) else []
-        phrase = " ".join([*(word for word in lead if word not in particles), name_of(argument)])
-        length += len(phrase)
-        yield phrase
+def _is_plural(argument: Any) -> bool:
+    """The Mariners are many, but General Motors is one, though a pronoun calls it "they"."""
+    name = _subject(argument)
+    if argument.number != "plural":
+        return name.lower() in ("i", "you")
+    if argument.name_type == "ORG":
+        return bool(look_up(name.rpartition(" ")[2].lower().removesuffix("s")).is_animate)
+    is_renamed = argument.form == "pronoun" and argument.is_named
+    return not is_renamed or name.endswith("s") or " and " in name
 
 
-def _is_plural(agent: Any) -> bool:
-    """A firm that a pronoun calls "they" is singular again under its name."""
-    if agent.is_named and agent.form != "proper":
-        return agent.number == "plural" and (agent.label.endswith("s") or " and " in agent.label)
-    return agent.number == "plural" or name_of(agent).lower() in ("i", "you")
-
-
-def _conjugate(lemma: str, factuality: str, *, plural: bool) -> str:
+def _conjugate(verb: str, factuality: str, *, plural: bool) -> str:
     if factuality == "possible":
-        return f"may {lemma}"
-    verb, _, particle = lemma.partition(" ")
+        return f"may {verb}"
     if factuality == "denied" and verb != "be":
-        return f"{'do' if plural else 'does'} not {lemma}"
+        return f"{'do' if plural else 'does'} not {verb}"
     if verb in _IRREGULAR:
-        verb = _IRREGULAR[verb][plural]
-    elif not plural:
-        verb = re.sub(r"(?<=[^aeiou])y$", "ie", verb)
-        verb += "es" if re.search(r"([sxz]|[cs]h|[^o]o)$", verb) else "s"
-    return " ".join(filter(None, (verb, factuality == "denied" and "not", particle)))
+        return _IRREGULAR[verb][plural] + " not" * (factuality == "denied")
+    if plural:
+        return verb
+    verb = re.sub(r"(?<=[^aeiou])y$", "ie", verb)
+    return verb + ("es" if re.search(r"([sxz]|[cs]h|[^o]o)$", verb) else "s")
