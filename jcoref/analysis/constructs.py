@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from jcoref.analysis.factuality import is_asserted
 from jcoref.analysis.pronouns import RELATIVE_PRONOUNS
 from jcoref.analysis.records import Construct
 from jcoref.analysis.roles import antecedent_of
@@ -58,7 +59,15 @@ def _apposed(word: Word, sentence: Sentence) -> Span | None:
         return other.span if is_bracketed and word.text.isupper() and len(word.text) > 1 else None
     if word.child("conj") and (other.tag in ("NNS", "NNPS") or span.form == "proper"):
         return None
-    return other.span
+    is_named = "proper" in (span.form, other.span.form)
+    return other.span if is_named or _is_set_off(word, sentence) else None
+
+
+def _is_set_off(word: Word, sentence: Sentence) -> bool:
+    """Whether a phrase ends at a comma or a stop, which a main clause's subject does not."""
+    while word.children and word.children[-1].index > word.index:
+        word = word.children[-1]
+    return any(not each.text[0].isalnum() for each in sentence.words[word.index : word.index + 2])
 
 
 def _predicated(word: Word) -> Span | None:
@@ -75,9 +84,7 @@ def _predicated(word: Word) -> Span | None:
         return None
     if subject is None or subject.child("conj"):
         return None
-    if any(
-        child.dep == "neg" or child.tag == "MD" or child.lower == "if" for child in verb.children
-    ):
+    if not is_asserted(verb) or subject.lower == "you":
         return None
     if any(child.lower == "no" for child in word.children):
         return None

@@ -7,6 +7,17 @@ from jcoref.analysis.syntax import Word, word_set
 
 COPULAS = word_set("be have seem")
 AUXILIARIES = word_set("aux auxpass")
+# The corpus that the encoder learnt from marks states too. These never happen at a time and place.
+ABSTRACTIONS = word_set(
+    """ability advantage agenda approach attention cause clout clue confidence duty evidence example
+    freedom goal history idea independence information interest issue job knowledge life loyalty
+    means memoir memory message mind opportunity policy politics position power problem provision
+    purpose rating record relationship responsibility right role safety security story strategy term
+    view way"""
+)
+OUTCOMES = word_set(
+    "bankrupt dead drunk fatal guilty homeless hurt ill missing pregnant unconscious"
+)
 
 
 class Eventhood:
@@ -39,10 +50,12 @@ class LexicalEventhood(Eventhood):
         return super().of_verb(word)
 
     def of_noun(self, word: Word) -> bool:
-        return word.tag != "CD" and look_up(word.lemma).event_share >= 0.5
+        is_possible = word.tag != "CD" and word.lemma not in ABSTRACTIONS
+        return is_possible and look_up(word.lemma).event_share >= 0.5
 
     def of_modifier(self, word: Word) -> bool:
-        return word.tag == "NN" and look_up(word.lemma).event_share >= 0.8
+        is_possible = word.tag == "NN" and word.lemma not in ABSTRACTIONS
+        return is_possible and look_up(word.lemma).event_share >= 0.8
 
     def of_name(self, head: Word, label: str | None) -> bool:
         return label == "EVENT"
@@ -60,14 +73,21 @@ class TaggedEventhood(LexicalEventhood):
         return self._probabilities[word.start] >= (0.2 if super().of_verb(word) else 0.6)
 
     def of_noun(self, word: Word) -> bool:
-        if word.lemma in BODIES:
+        if word.lemma in BODIES or word.lemma in ABSTRACTIONS:
             return False
         return self._probabilities[word.start] >= (0.3 if super().of_noun(word) else 0.6)
 
     def of_modifier(self, word: Word) -> bool:
-        return word.tag[:2] in ("NN", "JJ") and self._probabilities[word.start] >= 0.6
+        if word.tag[:2] == "JJ":  # "found dead" is news, and "is important" is not.
+            is_possible = word.lower in OUTCOMES or (word.lower[-2:] == "ed" and word.dep != "amod")
+        else:
+            is_possible = word.tag[:2] == "NN" and word.lemma not in ABSTRACTIONS
+        bar = 0.4 if super().of_modifier(word) else 0.6
+        return is_possible and self._probabilities[word.start] >= bar
 
     def of_name(self, head: Word, label: str | None) -> bool:
         if label in ("GPE", "NORP", "LOC"):
             return False
-        return self._probabilities[head.start] >= (0.3 if label == "EVENT" else 0.7)
+        return self._probabilities[head.start] >= {"EVENT": 0.3, "PERSON": 0.9}.get(
+            label or "", 0.55
+        )

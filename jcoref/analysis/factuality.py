@@ -26,7 +26,7 @@ HEDGING = word_set(
     face risk schedule postpone delay try attempt believe think possibility chance prospect threat
     rumor rumour allegation accusation suspicion possible likely unlikely unclear"""
 )
-# Only a clause that these govern is in doubt, not a noun: "believes he lied", "believes the report".
+# These put a clause in doubt but not a noun: "believes he lied", "believes the report".
 CLAUSE_HEDGING = word_set("believe think suggest wonder doubt accuse try")
 UNCERTAIN = word_set(
     """possible potential planned proposed alleged expected upcoming future likely rumored rumoured
@@ -44,6 +44,10 @@ def factuality_of(event: Span, sentence: Sentence) -> Factuality:
     if found == "asserted" and _is_questioned(event.light_verb or event.anchor, sentence):
         return "possible"
     return found
+
+
+def is_asserted(verb: Word) -> bool:
+    return _factuality(verb, None, 0) == "asserted"
 
 
 def _factuality(word: Word, light_verb: Word | None, depth: int) -> Factuality:
@@ -67,7 +71,8 @@ def _own(word: Word) -> Factuality:
     for child in word.children:
         lower = child.lower
         if child.dep == "neg":
-            negated = negated or not _is_not_only(child, word)
+            is_of_plea = word.lemma == "plead" and child.index > word.index
+            negated = negated or not (is_of_plea or _is_not_only(child, word))
         elif child.tag == "MD":
             uncertain = True
             if lower in ("may", "might", "should", "must"):
@@ -114,7 +119,7 @@ def _of_clause(verb: Word, depth: int) -> Factuality:
             return "denied"
     elif verb.dep not in ("xcomp", "ccomp", "acl") or (verb.dep == "acl" and verb.tag == "VBN"):
         return "possible" if is_infinitive else "asserted"
-    if governor.lemma in DENYING:
+    if governor.lemma in DENYING and (verb.dep != "ccomp" or verb.index > governor.index):
         return "denied" if _factuality(governor, None, depth) == "asserted" else "possible"
     if governor.lemma in HEDGING or (governor.lower == "going" and is_infinitive):
         return "possible"

@@ -25,7 +25,7 @@ from jcoref.analysis.syntax import (
     Word,
     word_set,
 )
-from jcoref.analysis.verbs import light_verb_of, particle_of
+from jcoref.analysis.verbs import is_plea, light_verb_of, particle_of
 
 TITLE_TAGS = word_set("NN NNP JJR")  # The tagger takes "rancher" for a comparative.
 SILENT_TAGS = word_set("IN TO CC MD POS RB RP HYPH WDT WP WRB , . : `` '' -LRB- -RRB-")
@@ -34,7 +34,8 @@ ARGUMENTS = word_set("nsubj nsubjpass dobj pobj dative attr")
 # Nouns that refer to nothing in a set phrase: "in addition", "on behalf of", "for example".
 SET_PHRASES = word_set(
     """addition behalf example instance fact course spite order front case terms regard part
-    general particular turn common charge favor favour place time least all"""
+    general particular turn common charge favor favour place time least all face accident
+    schedule"""
 )
 NOTHINGS = word_set(
     "something anything nothing everything someone anyone everyone nobody anybody everybody none"
@@ -54,7 +55,9 @@ class Finder:
             if word.name and word.name.last == word.index:
                 self._name(word.name)
         free = [word for word in self.words if word.name is None and word.tag not in SILENT_TAGS]
-        free = [word for word in free if not is_inside_compound(word, self.words)]
+        free = [
+            word for word in free if not is_inside_compound(word, self.words) and not is_plea(word)
+        ]
         for word in free:
             if word.span is None and word.tag not in VERB_TAGS:
                 self._nominal(word)
@@ -85,7 +88,9 @@ class Finder:
     def _verbal(self, verb: Word) -> None:
         particle = particle_of(verb)
         adjacent = particle is not None and particle.index == verb.index + 1
-        self._add(verb, verb, verb.index, verb.index + adjacent, "verbal", "event")
+        pleas = (word.index for word in self.words[verb.index : verb.index + 3] if is_plea(word))
+        last = next(pleas, None) if verb.lemma == "plead" else None
+        self._add(verb, verb, verb.index, last or verb.index + adjacent, "verbal", "event")
 
     def _name(self, name: Name) -> None:
         words = self.words[name.first : name.last + 1]

@@ -5,12 +5,11 @@ The parser is shown other spellings for some words. Mentions keep the text as it
 
 import re
 from collections import Counter
-from itertools import pairwise
 
 from jcoref.analysis.layout import Passage
 from jcoref.analysis.nouns import is_mostly_name, look_up
 from jcoref.analysis.parser import Parser
-from jcoref.analysis.syntax import NOUN_TAGS, VERB_TAGS, Sentence, Word, word_set
+from jcoref.analysis.syntax import NOUN_TAGS, PROPER_TAGS, VERB_TAGS, Sentence, Word, word_set
 
 FUNCTION_WORDS = word_set(
     """a an the and or but nor if as than that this these those of in on at to for from by with
@@ -73,10 +72,10 @@ def _spelling(word: Word, usual: Counter[str], parser: Parser, *, is_shouted: bo
 
 def repair(sentence: Sentence, spellings: dict[int, str], parser: Parser) -> Sentence:
     """Find a headline's verb where the parser saw a noun, and its passives without "is"."""
-    if stand_in := _missed_verb(sentence.words, spellings, parser):
+    if stand_ins := _missed_verbs(sentence.words, spellings, parser):
         line = Passage(sentence.start, sentence.end, sentence.paragraph, True)
         words = [Word(word.text, word.start) for word in sentence.words]
-        again = parser.parse([(line, words)], spellings=spellings | stand_in)
+        again = parser.parse([(line, words)], spellings=spellings | stand_ins)
         sentence = again[0] if len(again) == 1 else sentence
     for word in sentence.words:
         if word.tag == "VBD" and word.lemma not in INTRANSITIVE:
@@ -84,29 +83,48 @@ def repair(sentence: Sentence, spellings: dict[int, str], parser: Parser) -> Sen
     return sentence
 
 
-def _missed_verb(words: list[Word], spellings: dict[int, str], parser: Parser) -> dict[int, str]:
-    """A plain verb to stand in for the likeliest one, if the first clause was parsed without.
+def _missed_verbs(words: list[Word], spellings: dict[int, str], parser: Parser) -> dict[int, str]:
+    """Plain verbs to stand in for those that were parsed as nouns, one a clause at most.
 
     "Quake hits Java" is read as three nouns, but "Quake destroys Java" cannot be.
     """
-    clause: list[Word] = []
+    clauses: list[list[Word]] = [[]]
     for word in words:
-        if word.lower in CLAUSE_BREAKS and len(clause) > 2:
+        if word.lower in CLAUSE_BREAKS and len(clauses[-1]) > 1:
+            clauses.append([])
+        elif word.text[0].isalnum():
+            clauses[-1].append(word)
+    stand_ins = {}
+    for clause in clauses:
+        has_verb = any(map(_is_finite, clause))
+        for before, word, after in zip(clause, clause[1:], [*clause[2:], None], strict=False):
+            if _is_finite(before) or _is_finite(word):
+                break
+            lemma = parser.lemma(word.lower, "verb")
+            is_lower = spellings.get(word.start, word.text).islower()
+            if before.tag not in NOUN_TAGS or not is_lower or not parser.is_verb(lemma):
+                continue
+            is_plural = before.tag == "NNS" or before.lower == "police"
+            if word.lower != lemma if is_plural else word.lower == lemma or word.lower[-1] != "s":
+                continue
+            # A word that is a noun too needs more: "Senate hearings open", "after tax cuts".
+            if look_up(lemma).is_known and (
+                after is None
+                or ((has_verb or clause is not clauses[0]) and not _acts_on(before, word, after))
+            ):
+                continue
+            verb = "arrive" if after is None or after.tag in ("IN", "TO") else "destroy"
+            stand_ins[word.start] = verb if is_plural else f"{verb}s"
             break
-        if word.tag == "MD" or (word.tag in VERB_TAGS and word.tag != "VBG" and word.dep != "amod"):
-            return {}
-        if word.text[0].isalnum():
-            clause.append(word)
-    for before, word in pairwise(clause):
-        lemma = parser.lemma(word.lower, "verb")
-        is_lower = spellings.get(word.start, word.text).islower()
-        if before.tag not in NOUN_TAGS or not is_lower or not parser.is_verb(lemma):
-            continue
-        if word is clause[-1] and look_up(lemma).is_known:
-            continue
-        is_plural = before.tag == "NNS" or before.lower == "police"
-        if word.lower.endswith("s") and lemma != word.lower and not is_plural:
-            return {word.start: "destroys"}
-        if lemma == word.lower and is_plural:
-            return {word.start: "destroy"}
-    return {}
+    return stand_ins
+
+
+def _is_finite(word: Word) -> bool:
+    return word.tag == "MD" or (word.tag in VERB_TAGS and word.tag != "VBG" and word.dep != "amod")
+
+
+def _acts_on(before: Word, word: Word, after: Word) -> bool:
+    """Whether a word stands between a person and a name, as in "Mayor blasts Keller"."""
+    is_person = before.text[0].isupper() or look_up(before.lemma).is_animate
+    is_name = after.tag in PROPER_TAGS or (after.text[0].isupper() and word.text.islower())
+    return bool(is_person) and is_name and word.dep != "pobj"

@@ -37,9 +37,11 @@ def find_passages(
     """The passages outside `skip`. With `mentions`: those that hold one, and none is cut."""
     paragraphs = list(_paragraphs(text))
     skipped = _union(skip)
+    has_lower_case = not text.isupper()
     passages = []
     for place, (start, end) in enumerate(paragraphs):
-        if mentions is None and place > 0 and is_boilerplate(text[start:end]):
+        is_optional = mentions is None and place > 0
+        if is_optional and is_boilerplate(text[start:end], among_lower_case=has_lower_case):
             continue
         is_headline = place == 0 and end - start <= LONGEST_HEADLINE and text[end - 1] != "."
         for rest in _without(start, end, skipped):

@@ -5,6 +5,7 @@ distinct run of capitalised words once, with a few words around it, and its answ
 whole document. That also gives a name one type throughout.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from jcoref.analysis.nouns import gender_of, label_of_name, look_up
@@ -34,11 +35,15 @@ TITLES = HONORIFICS | word_set(
     princess coach ceo"""
 )
 SUFFIXES = word_set("jr jr. sr sr. ii iii iv")
+STORMS = word_set("hurricane typhoon cyclone")
+# The recogniser learnt from news that is older than these, and takes them for people.
+PLATFORMS = word_set("facebook google instagram tiktok twitter whatsapp youtube")
 
 Run = tuple[str, ...]
 
 
 def mark_names(sentences: list[Sentence], parser: Parser, spellings: dict[int, str]) -> None:
+    _retag_openers(sentences, spellings)
     # The headline comes last, since the body shows a name in a better context.
     ordered = sorted(sentences, key=lambda sentence: sentence.is_headline)
     runs = [
@@ -59,14 +64,41 @@ def mark_names(sentences: list[Sentence], parser: Parser, spellings: dict[int, s
             first_seen.items(), parser.recognise(windows, spellings), strict=True
         )
     }
-    surnames = _surnames(names)
+    labels = _usual_labels(names)
+    labels |= dict.fromkeys(_short_names(names, labels), "PERSON")
     for words, shift, run in runs:
-        for first, last, label in names[run]:
-            if run[first : last + 1] in surnames:
-                label = "PERSON"
-            name = Name(first + shift, last + shift, label)
+        for first, last, _ in names[run]:
+            name = Name(first + shift, last + shift, labels.get(run[first : last + 1]))
             for word in words[name.first : name.last + 1]:
                 word.name = name
+
+
+def _retag_openers(sentences: list[Sentence], spellings: dict[int, str]) -> None:
+    """A sentence's first "Trump" or "Flake" is a name if the text has it as nothing else."""
+    proper: dict[str, str] = {}
+    common: set[str] = set()
+    doubtful = []
+    for sentence in sentences:
+        for word in sentence.words:
+            if not spellings.get(word.start, word.text)[0].isupper():
+                common.add(word.lower)
+            elif word.tag in PROPER_TAGS:
+                proper[word.text] = word.tag
+            elif word.tag in ("NN", "NNS", "VB", "VBP") and word.dep != "ROOT":
+                doubtful.append(word)
+    for word in doubtful:
+        if word.text in proper and word.lower not in common:
+            word.tag, word.lemma = proper[word.text], word.lower
+
+
+def _usual_labels(names: dict[Run, list[Name]]) -> dict[Run, str]:
+    """The label that each name got most often, in the runs that hold it."""
+    votes: dict[Run, Counter[str]] = defaultdict(Counter)
+    for run, found in names.items():
+        for first, last, label in found:
+            if label is not None:
+                votes[run[first : last + 1]][label] += 1
+    return {name: counts.most_common(1)[0][0] for name, counts in votes.items()}
 
 
 def _capitalised_runs(words: list[Word], spellings: dict[int, str]) -> Iterator[tuple[int, int]]:
@@ -74,7 +106,7 @@ def _capitalised_runs(words: list[Word], spellings: dict[int, str]) -> Iterator[
     for word in words:
         initial = spellings.get(word.start, word.text)[0]
         if word.name is None and (
-            (word.tag in PROPER_TAGS and (initial.isupper() or not word.text.islower()))
+            (word.tag in PROPER_TAGS and (initial.isupper() or word.text != word.lower))
             or (
                 initial.isupper()
                 and word.index > 0
@@ -121,7 +153,13 @@ def _names_in_run(run: list[Word], found: list[Name]) -> list[Name]:
             if first < place and not is_title:
                 names.append(Name(first, place - 1, None))
             first = place + 1
-    return [name._replace(label=_checked_label(run, name)) for name in names]
+    return [
+        name._replace(label=_checked_label(run, name))
+        for name in names
+        if any(
+            word.text[0].isalnum() or len(word.text) > 1 for word in run[name.first : name.last + 1]
+        )
+    ]
 
 
 def _checked_label(run: list[Word], name: Name) -> str | None:
@@ -130,6 +168,10 @@ def _checked_label(run: list[Word], name: Name) -> str | None:
     before = run[first - 1].lower if first else ""
     if before in HONORIFICS or (before in TITLES and label != "NORP" and before != "general"):
         return "PERSON"
+    if first == last and run[first].lower in PLATFORMS:
+        return "ORG"
+    if first < last and run[first].lower in STORMS:
+        return "EVENT"
     known = label_of_name(" ".join(word.lower for word in run[first : last + 1]))
     if label is None or (label == "PERSON" and known == "GPE" and not gender_of(run[first].text)):
         label = known or label
@@ -141,8 +183,8 @@ def _checked_label(run: list[Word], name: Name) -> str | None:
     return label
 
 
-def _surnames(names: dict[Run, list[Name]]) -> set[Run]:
-    """How people's names end, and the names that follow a title."""
+def _short_names(names: dict[Run, list[Name]], labels: dict[Run, str]) -> set[Run]:
+    """How people's names end, the names that follow a title, and first names but for places."""
     endings = set()
     for run, found in names.items():
         for first, last, label in found:
@@ -150,4 +192,6 @@ def _surnames(names: dict[Run, list[Name]]) -> set[Run]:
                 is_titled = first > 0 and run[first - 1] in TITLES
                 last -= run[last] in SUFFIXES
                 endings |= {run[cut : last + 1] for cut in range(first + 1 - is_titled, last + 1)}
+                if labels.get(run[first : first + 1]) != "GPE" and gender_of(run[first].title()):
+                    endings.add(run[first : first + 1])
     return endings

@@ -1,9 +1,11 @@
 """Run spaCy over passages, doing only the work that analysis uses."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from importlib import import_module
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -196,6 +198,16 @@ class Parser:
 def load_parser() -> Parser:
     """The one parser of this process."""
     return Parser()
+
+
+def keep_torch_out() -> None:
+    """For a process of jcoref's own: spaCy imports PyTorch if it can, at two seconds and 200 MB."""
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import_module("thinc")
+        finally:
+            del sys.modules["torch"]
 
 
 def _batches(

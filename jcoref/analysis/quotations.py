@@ -1,5 +1,6 @@
 """Who is speaking in each quotation."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -29,6 +30,7 @@ def find_speakers(sentences: list[Sentence], text: str) -> Iterator[Construct]:
         speaker = None
         for quotation in quotations:
             speaker = _speaker(quotation, reporters) or speaker
+            speaker = speaker or _before_colon(quotation, paragraph)
             is_whole = quotation.start == paragraph[0].start and not reporters
             if speaker is None and is_whole:
                 speaker = carried
@@ -66,9 +68,8 @@ def _scan(
                 quotations[-1].last_sentence = number
                 if word.span and word.span.form == "pronoun" and word.span.head is word:
                     quotations[-1].pronouns.append(word.span)
-            elif word.lemma in REPORTING_VERBS and word.tag in VERB_TAGS:
-                if subject := _reporter(word, sentence):
-                    reporters.append((number, word, subject))
+            elif word.lemma in REPORTING_VERBS and (subject := _reporter(word, sentence)):
+                reporters.append((number, word, subject))
     return quotations, reporters
 
 
@@ -85,7 +86,7 @@ def _closes(word: Word, mark: str, text: str) -> bool:
 
 
 def _reporter(verb: Word, sentence: Sentence) -> Span | None:
-    if verb.child("auxpass"):
+    if verb.tag not in VERB_TAGS or verb.child("auxpass"):
         return None
     subject = subject_of(verb)
     if subject is None and verb.index + 1 < len(sentence.words):  # '"...," said Smith.'
@@ -97,6 +98,16 @@ def _reporter(verb: Word, sentence: Sentence) -> Span | None:
         if subject is not None and subject.span and subject.span.kind == "entity"
         else None
     )
+
+
+def _before_colon(quotation: Quotation, paragraph: list[Sentence]) -> Span | None:
+    """The name in 'Keller: "I will run"'."""
+    words = paragraph[quotation.first_sentence].words
+    mark = bisect_left(words, quotation.start, key=lambda word: word.start)
+    if mark < 2 or words[mark - 1].text != ":" or not (span := words[mark - 2].span):
+        return None
+    is_person = span.head.name is not None and span.head.name.label == "PERSON"
+    return span if is_person and span.anchor.dep not in ("pobj", "dobj") else None
 
 
 def _speaker(quotation: Quotation, reporters: list[tuple[int, Word, Span]]) -> Span | None:

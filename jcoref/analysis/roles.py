@@ -53,6 +53,14 @@ def find_arguments(sentence: Sentence) -> list[Argument]:
     return list(found)
 
 
+def find_possessors(sentence: Sentence) -> Iterator[Argument]:
+    """Where any noun may turn out to be an event, its possessor is its Arg0 (Lee et al., 3.2)."""
+    for span in sentence.spans:
+        owner = span.head.child("poss")
+        if owner and owner.span and owner.span is not span and span.kind == "entity":
+            yield Argument(span.mention_id, owner.span.mention_id, "arg0")
+
+
 def _spans_of(word: Word) -> Iterator[Span]:
     """The mentions that fill a role: one for each conjunct."""
     if word.lower in RELATIVE_PRONOUNS and (noun := antecedent_of(word)) and noun.span:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from jcoref.analysis import headlines
-from jcoref.analysis.boilerplate import without_cards
+from jcoref.analysis.boilerplate import without_insets
 from jcoref.analysis.layout import Passage, Stretch, find_passages
 from jcoref.analysis.names import mark_names
 from jcoref.analysis.parser import Parser
@@ -33,5 +33,5 @@ def read_sentences(
 
 def _words(parser: Parser, text: str, passage: Passage, *, is_whole: bool) -> list[Word]:
     start, end = passage.start, passage.end
-    parts = [(start, end)] if is_whole else without_cards(text, start, end)
+    parts = [(start, end)] if is_whole else without_insets(text, start, end)
     return [word for part in parts for word in parser.tokenise(text, *part)]

@@ -1,4 +1,4 @@
-"""Parsed sentences as plain objects: far cheaper to walk than spaCy's, and they outlive its memory."""
+"""Parsed sentences as plain objects: cheaper to walk than spaCy's, and they outlive its memory."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field

@@ -29,6 +29,11 @@ def particle_of(verb: Word) -> Word | None:
     return None
 
 
+def is_plea(word: Word) -> bool:
+    """The "guilty" of "pleaded not guilty" is a part of its verb, and no event of its own."""
+    return word.lower in ("guilty", "innocent") and word.parent.lemma == "plead"
+
+
 def light_verb_of(noun: Word) -> Word | None:
     """The verb that only lends tense and a subject to this event noun."""
     verb = noun.parent

@@ -1,5 +1,6 @@
 """The `jcoref` command."""
 
+import gc
 import io
 import signal
 import sys
@@ -22,6 +23,7 @@ MODULES = [
     "feeds",
     "granularity",
     "ingest",
+    "names",
     "score",
     "sql",
     "status",
@@ -73,4 +75,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _terminate)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    app(prog_name="jcoref")
+    # Collecting while the libraries load, and again at exit, would be a third of a quick command.
+    gc.set_threshold(100_000)
+    try:
+        app(prog_name="jcoref")
+    finally:
+        gc.freeze()

@@ -100,8 +100,10 @@ def _analyser(
     folder: Path, fingerprint: str, settings: Settings, granularity: bytes | None
 ) -> "Analyser":
     from jcoref.analysis.analyser import Analyser
+    from jcoref.analysis.parser import keep_torch_out
     from jcoref.resolve.settling import load_encoder
 
+    keep_torch_out()
     encoder = load_encoder(folder, fingerprint) if settings.encoder else None
     classes = pickle.loads(granularity) if granularity else None
     return Analyser(encoder=encoder, mentions=settings.mentions, granularity=classes)

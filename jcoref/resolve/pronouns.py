@@ -51,6 +51,7 @@ _EMPTY_IT = re.compile(
     r"\W+(?:that|to|whether|if|how|when|why|what|who|since|time)\b"
     r"|(?:clear|easier|easy|hard|harder|difficult|possible|impossible)\b)"
 )
+_EITHER_SEX = re.compile(r"\b(?:s?he|his|him|her)(?: or |/)(?:s?he|his|him|her)\b", re.IGNORECASE)
 _QUOTATION = re.compile(r"“[^“”\n]*|\"[^\"\n]*\"?")
 _PREPOSITIONS = word_set("about against as at by for from in like of on to with")
 
@@ -130,6 +131,9 @@ class _Text:
         pronoun, demands = self._phrases[position], _DEMANDS[family]
         if pronoun.mention.head == "it" and self._is_vague(pronoun):
             return None
+        start, end = pronoun.mention.start_char, pronoun.mention.end_char
+        if _EITHER_SEX.search(self._text, max(start - 8, 0), end + 8):
+            return None
         best: dict[int, tuple[float, Phrase]] = {}
         barred = {self._clusters.of(pronoun)}
         if speaker := self.speakers.get(pronoun.mention_id):
@@ -149,7 +153,13 @@ class _Text:
         if len(ranked) > 1 and ranked[0][0] - ranked[1][0] < demands.lead:
             return None
         found = ranked[0][1]
-        return found if family in ("he", "she") or self._is_close(found, pronoun) else None
+        if family not in ("he", "she"):
+            return found if self._is_close(found, pronoun) else None
+        # In "They asked Lund if he knew", a man from an earlier sentence is too great a leap.
+        has_rival = any(
+            other.person and self._distance(other, pronoun) == 0 for _, other in ranked[1:]
+        )
+        return None if has_rival and self._distance(found, pronoun) > 0 else found
 
     def _is_vague(self, it: Phrase) -> bool:
         """An "it" that is no subject mostly stands for a clause, if for anything."""

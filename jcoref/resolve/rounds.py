@@ -15,6 +15,7 @@ from jcoref.resolve.graph import Graph, load_graph
 from jcoref.resolve.marks import automatic_marks
 from jcoref.resolve.merge_log import record_merges
 from jcoref.resolve.model import MERGE_BAR, Rules
+from jcoref.resolve.names.identity import identity_marks
 from jcoref.resolve.pairs import Pairs
 from jcoref.resolve.partition import Partition
 
@@ -48,7 +49,11 @@ def run_rounds(
         if not len(graph.links):
             return 0
         clusters = {mention.mention_id: mention.cluster_id for mention in graph.mentions}
-        partition = Partition(clusters, automatic_marks(connection, clusters, graph.mentions))
+        marks = automatic_marks(connection, clusters, graph.mentions)
+        if rules.settings.candidates == "nearest":  # The papers' systems have no such rule.
+            for cluster_id, held in identity_marks(clusters, graph.mentions).items():
+                marks[cluster_id] |= held
+        partition = Partition(clusters, marks)
         if rules.settings.merging == "closure":
             _close(graph, partition, rules)
             return record_merges(connection, run_id, partition.merges)

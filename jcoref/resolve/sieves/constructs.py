@@ -95,7 +95,7 @@ def match_acronyms(phrases: Sequence[Phrase], clusters: Clusters) -> None:
     spelled_out: dict[str, dict[tuple[str, ...], Phrase]] = {}
     for phrase in phrases:
         if len(phrase.written) > 1 and phrase.name:
-            for acronym in acronyms(phrase.written) | acronyms(phrase.name):
+            for acronym in (acronyms(phrase.written) | acronyms(phrase.name)) - {*phrase.written}:
                 spelled_out.setdefault(acronym, {}).setdefault(phrase.name, phrase)
     for phrase in phrases:
         if len(phrase.written) == 1 and _CAPITALS.fullmatch(phrase.mention.name or ""):

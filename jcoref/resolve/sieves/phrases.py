@@ -104,7 +104,7 @@ def read_phrases(analysis: Analysis, *, nouns: bool = True) -> list[Phrase]:
         if nouns and mention.form == "proper" and not phrase.person:
             _read_words(phrase, analysis.text)
         phrases.append(phrase)
-    _retag_surnames(phrases)
+    _retag_surnames(phrases, {c.mention_id for c in analysis.constructs if c.relation == "title"})
     return phrases
 
 
@@ -165,15 +165,16 @@ def _is_no_name(words: str) -> bool:
     return word in _DETERMINERS or word in _PHRASE_BREAKS
 
 
-def _retag_surnames(phrases: list[Phrase]) -> None:
+def _retag_surnames(phrases: list[Phrase], titles: set[int]) -> None:
     """Read one capitalised word as a surname where the document has a person of that name.
 
-    Taggers often take a bare "Ford" for a company or a common noun. A place stays a place.
+    Taggers often take a bare "Ford" for a company or a common noun. A place stays a place, and
+    the "Judge" of "Judge Keller" a title.
     """
     surnames = {p.person.last for p in phrases if p.person and p.person.first}
     for phrase in phrases:
         mention = phrase.mention
-        if mention.head not in surnames or phrase.person:
+        if mention.head not in surnames or phrase.person or phrase.mention_id in titles:
             continue
         if phrase.is_place and mention.slot == "location":
             continue

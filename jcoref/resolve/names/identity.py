@@ -1,0 +1,60 @@
+"""What a cluster's names rule out: no score merges two people, or a person and a place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from jcoref.analysis.nouns import gender_of
+from jcoref.lexicon.words import load_lexicon
+from jcoref.resolve.names.spelling import name_words, person, usual_name
+from jcoref.resolve.names.vocabulary import USUAL_NAMES
+from jcoref.resolve.partition import Marks
+
+# A mention's marks, each with a rank. The lower the rank, the more the name can be trusted.
+_Claims = tuple[tuple[str, int, int | str], ...]
+
+
+def identity_marks(clusters: Mapping[int, int], mentions: Iterable[Any]) -> dict[int, Marks]:
+    """For each cluster with a name, the marks of its most telling ones.
+
+    Each mark comes from one mention, so two clusters that merge keep the marks that they had,
+    and an interrupted run finds the same ones.
+    """
+    best: dict[int, dict[str, tuple[int, int, int | str]]] = defaultdict(dict)
+    for mention in mentions:
+        if mention.name and mention.kind == "entity":
+            held = best[clusters[mention.mention_id]]
+            for key, rank, value in _claims(mention.name, mention.name_type):
+                claim = (rank, mention.mention_id, value)
+                held[key] = min(held.get(key, claim), claim)
+    return {
+        cluster_id: {key: value for key, (*_, value) in held.items()}
+        for cluster_id, held in best.items()
+    }
+
+
+@lru_cache(50_000)
+def _claims(name: str, label: str | None) -> _Claims:
+    words = name_words(name)
+    if not words:
+        return ()
+    if label == "PERSON":
+        bearer = person(name)
+        if not bearer.first:  # "Hillary" is no surname, and the tagger may be wrong about "Nike".
+            return () if gender_of(bearer.last.title()) else (("bearer", 2, bearer.last),)
+        claims: _Claims = (("bearer", 0, bearer.last), ("is_person", 0, 1))
+        is_given = len(bearer.first) > 2 and gender_of(bearer.first.title())
+        return (*claims, ("first_name", 0, bearer.key[0])) if is_given else claims
+    usual = usual_name(words)
+    if label == "GPE" and (place := _place(" ".join(usual)) or _place(name)):
+        return (("bearer", 1, f"place {place}"), ("is_person", 1, 0))
+    if label == "ORG" and usual in USUAL_NAMES:
+        return (("bearer", 1, " ".join(usual)), ("is_person", 1, 0))
+    return (("is_person", 1, 0),) if label == "ORG" and len(words) > 1 else ()
+
+
+def _place(name: str) -> int | None:
+    """The place that WordNet knows first by this name: one for "California" and "Calif."."""
+    senses = load_lexicon().senses(name, "n")
+    return senses[0].synset if senses and senses[0].supersense == "noun.location" else None
