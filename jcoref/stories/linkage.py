@@ -18,6 +18,11 @@ FADE_DAYS = 15
 LASTING_SHARE = 0.5
 FAR_DAYS = 210
 
+# Articles of the same few days need less in common, unless those days are crowded with others.
+CYCLE_DAYS = 3
+CYCLE_BONUS = 0.5
+CROWD = 200  # So many documents in a cycle halve the bonus.
+
 # With no date in their favour, two groups must be more alike, and the more so the more text each
 # has: two well reported happenings that differ at all may be years apart.
 UNDATED_FACTOR = 0.5
@@ -81,12 +86,15 @@ def _sum_likeness(
     """Pairs close in time weigh most, so a long story is judged by how it reads just then."""
     likeness = Likeness(profiles, sample)
     days = np.array([profile.day for profile in profiles], float)
+    crowds = np.array([np.nansum(_same_cycle(days - day)) for day in days])
+    bonuses = CYCLE_BONUS / (1 + (crowds / CROWD) ** 2)
     count = int(labels.max()) + 1
     sums = _Sums(*np.zeros((3, count, count)))
     for row, label in enumerate(labels):
         gaps = np.abs(days - days[row])
         nearness = 1 / (1 + gaps / FADE_DAYS)
         fade = (LASTING_SHARE + (1 - LASTING_SHARE) * nearness) / (1 + (gaps / FAR_DAYS) ** 6)
+        fade *= 1 + np.minimum(bonuses, bonuses[row]) * _same_cycle(gaps)
         undated = np.isnan(gaps)
         factor = np.where(undated, 1, fade)
         weight = np.where(undated, UNDATED_WEIGHT, nearness)
@@ -96,6 +104,10 @@ def _sum_likeness(
         sums.faded[label] += np.bincount(labels, weighted * factor, count)
         sums.weights[label] += np.bincount(labels, weight, count)
     return sums
+
+
+def _same_cycle(gaps: Floats) -> Floats:
+    return 1 / (1 + (gaps / CYCLE_DAYS) ** 2)
 
 
 class _Groups:

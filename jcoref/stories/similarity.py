@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -20,7 +21,7 @@ RARITY_POWER = 0.7  # At full strength, one rare name in common would outweigh a
 HOUSE_STYLE = 0.05  # The likeness that two articles may owe to their outlet: its name, its footer.
 
 
-@dataclass(slots=True)
+@dataclass
 class Profile:
     """What a document is compared by."""
 
@@ -31,7 +32,7 @@ class Profile:
     story_id: int | None = None
     is_copy: bool = False
 
-    @property
+    @cached_property
     def day(self) -> int | None:
         """The day of publication in UTC, counted from the year 1."""
         if self.published_at is None:
