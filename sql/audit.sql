@@ -34,38 +34,43 @@ LEFT JOIN entity_summaries AS entity ON entity.entity_id = cluster_id;
 -- Who made a judgement, when and why.
 SELECT judgement_id, run_id, judged_at, actor, reason FROM judgement_history WHERE judgement_id = :id;
 
--- name: links
--- The live links of a chain, with the story-level clusters that they join.
-SELECT merge_id, left_mention_id, right_mention_id, one.cluster_id, other.cluster_id
-FROM memberships AS one
-JOIN merges ON left_mention_id = one.mention_id
-JOIN memberships AS other ON other.mention_id = right_mention_id
-WHERE one.chain_id = :chain_id AND level = 'link' AND undone_by_run_id IS NULL;
+-- name: merges_around
+-- The live merges within the story-level clusters of these mentions, in the order of the log.
+SELECT merge_id, left_mention_id, right_mention_id FROM merges
+WHERE level = 'story' AND undone_by_run_id IS NULL AND left_mention_id = ANY(ARRAY(
+    SELECT mention_id FROM memberships WHERE cluster_id = ANY(ARRAY(
+        SELECT cluster_id FROM memberships WHERE mention_id = ANY(CAST(:mention_ids AS bigint[]))
+    ))
+))
+ORDER BY merge_id;
 
--- name: chain_merges
--- The live merges of a chain with the words that each joined: those within stories first.
-SELECT merge_id, run_id, level, rule, score, left_mention_id, right_mention_id,
+-- name: tree_rows
+-- Some merges with the words that each joined. A link brings in the cluster given with it.
+SELECT merge_id, run_id, level, rule, score, kept_cluster_id, absorbed_cluster_id,
+       coalesce(size, (SELECT count(*) FROM memberships WHERE cluster_id = given.cluster_id)) AS size,
+       left_mention_id, right_mention_id,
        (SELECT text FROM mentions WHERE mention_id = left_mention_id) AS left_text,
        (SELECT text FROM mentions WHERE mention_id = right_mention_id) AS right_text
-FROM memberships AS one
-JOIN merges ON left_mention_id = one.mention_id
-JOIN memberships AS other ON other.mention_id = right_mention_id AND other.chain_id = one.chain_id
-WHERE one.chain_id = :chain_id AND undone_by_run_id IS NULL
-ORDER BY level = 'link', merge_id;
+FROM unnest(CAST(:merge_ids AS bigint[]), CAST(:sizes AS bigint[]), CAST(:cluster_ids AS bigint[]))
+    WITH ORDINALITY AS given (merge_id, size, cluster_id, place)
+JOIN merges USING (merge_id)
+ORDER BY place;
 
 -- name: review
 -- The latest scored merges and near misses that no judgement covers, the one most in doubt for
 -- each cluster. Doubt is nearness to the bar; it is weighed by how many mentions are at stake.
-WITH recent AS (
+WITH in_story AS (
+    SELECT mention_id FROM documents JOIN mentions USING (document_id) WHERE story_id = :story_id
+), recent AS (
     (SELECT 'merge' AS item, merge_id, left_mention_id, right_mention_id, score
      FROM merges
      WHERE score < 0.75 AND undone_by_run_id IS NULL
-       AND left_mention_id = ANY(CAST(:mention_ids AS bigint[])) IS NOT FALSE
+       AND (CAST(:story_id AS bigint) IS NULL OR left_mention_id = ANY(ARRAY(TABLE in_story)))
      ORDER BY merge_id DESC LIMIT 4000)
     UNION ALL
     (SELECT 'near_miss', NULL, left_id, right_id, score
      FROM near_misses
-     WHERE left_id = ANY(CAST(:mention_ids AS bigint[])) IS NOT FALSE
+     WHERE CAST(:story_id AS bigint) IS NULL OR left_id = ANY(ARRAY(TABLE in_story))
      ORDER BY left_id DESC LIMIT 2000)
 ), placed AS MATERIALIZED (
     SELECT recent.*,

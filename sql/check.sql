@@ -53,6 +53,14 @@ WHERE verdict = 'different' AND retired_by_run_id IS NULL
 GROUP BY judgement_id, GROUPING SETS ((cluster_id), (chain_id))
 HAVING count(DISTINCT side) = 2 AND coalesce(cluster_id, chain_id) IS NOT NULL;
 
+-- name: apart_against_judgement
+-- The judgements that say "same" of mentions in two clusters.
+SELECT 'judgement', judgement_id, 'its two mentions are apart'
+FROM judgements JOIN judged_mentions USING (judgement_id) JOIN memberships USING (mention_id)
+WHERE verdict = 'same' AND retired_by_run_id IS NULL
+GROUP BY judgement_id
+HAVING count(DISTINCT chain_id) = 2;
+
 -- name: unsummarised
 -- The clusters whose row among the events and entities is missing, left over or miscounted.
 SELECT 'cluster', chain_id,

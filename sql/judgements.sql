@@ -28,43 +28,12 @@ WHERE verdict = 'different' AND retired_by_run_id IS NULL
 GROUP BY judgement_id
 HAVING count(DISTINCT side) = 2;
 
--- name: on_both_sides
--- A mention of each story-level cluster that this judgement cuts through, or that one which says
--- "same" could tie to both of its sides.
-SELECT min(mention_id)
+-- name: touched_clusters
+-- The story-level clusters that a judgement's mentions are in, with the sides that each holds.
+SELECT cluster_id, min(mention_id) AS mention_id, array_agg(DISTINCT side) AS sides
 FROM judged_mentions JOIN memberships USING (mention_id)
 WHERE judgement_id = :judgement_id
-GROUP BY cluster_id
-HAVING count(DISTINCT side) = 2
-UNION
-SELECT mention_id
-FROM judgements JOIN judged_mentions USING (judgement_id) JOIN memberships USING (mention_id)
-WHERE verdict = 'same' AND retired_by_run_id IS NULL AND chain_id IN (
-    SELECT chain_id FROM judged_mentions JOIN memberships USING (mention_id)
-    WHERE judgement_id = :judgement_id
-);
-
--- name: one_in_each_chain
--- A mention of this judgement in each chain that it touches.
-SELECT min(mention_id)
-FROM judged_mentions JOIN memberships USING (mention_id)
-WHERE judgement_id = :judgement_id
-GROUP BY chain_id;
-
--- name: mentions_judged_same
--- The mentions of the judgements in force that say "same".
-SELECT mention_id FROM judgements JOIN judged_mentions USING (judgement_id)
-WHERE verdict = 'same' AND retired_by_run_id IS NULL;
-
--- name: members
--- The mentions in this one's story-level cluster, or in its whole chain.
-SELECT member.mention_id
-FROM memberships AS own JOIN memberships AS member USING (cluster_id)
-WHERE own.mention_id = :mention_id AND NOT :linked
-UNION ALL
-SELECT member.mention_id
-FROM memberships AS own JOIN memberships AS member USING (chain_id)
-WHERE own.mention_id = :mention_id AND :linked;
+GROUP BY cluster_id;
 
 -- name: merges_before
 -- The merges of these mentions that stood when a later one was made.

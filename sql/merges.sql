@@ -16,16 +16,44 @@ UPDATE merges SET undone_by_run_id = :run_id
 WHERE merge_id = ANY(CAST(:merge_ids AS bigint[])) AND undone_by_run_id IS NULL;
 
 -- name: judged_clusters
--- Where the mentions of the judgements in force are. A mention in single_ids stands for itself,
--- any other for its cluster. Newest first, because a newer judgement outranks an older one.
-SELECT judgement.judgement_id, judgement.verdict, judged.side, member.chain_id,
-       CASE WHEN member.mention_id = ANY(CAST(:single_ids AS bigint[]))
-            THEN member.mention_id ELSE member.cluster_id END AS unit_id,
-       min(member.mention_id) AS mention_id, min(document.story_id) AS story_id
-FROM judgements AS judgement
-JOIN judged_mentions AS judged USING (judgement_id)
-JOIN memberships AS member USING (mention_id)
-JOIN documents AS document ON document.document_id = member.mention_id / 1000000
-WHERE judgement.retired_by_run_id IS NULL
-GROUP BY 1, 2, 3, 4, 5
-ORDER BY 1 DESC, 3, 5;
+-- The sides that the judgements in force have in these clusters and chains, and for a judgement
+-- that says "same", where its other mention is. A mention in a dissolved cluster stands for itself.
+WITH judged AS (
+    SELECT judgement_id, side, mention_id, cluster_id, chain_id
+    FROM memberships JOIN judged_mentions USING (mention_id)
+    WHERE cluster_id = ANY(CAST(:cluster_ids AS bigint[])) AND EXISTS (SELECT FROM judgements)
+    UNION ALL
+    SELECT judgement_id, side, mention_id, cluster_id, chain_id
+    FROM memberships JOIN judged_mentions USING (mention_id)
+    WHERE chain_id = ANY(CAST(:chain_ids AS bigint[])) AND EXISTS (SELECT FROM judgements)
+), unit AS (
+    SELECT judgement_id, side, chain_id,
+           CASE WHEN cluster_id = ANY(CAST(:dissolved_ids AS bigint[]))
+                THEN mention_id ELSE cluster_id END AS unit_id,
+           min(mention_id) AS mention_id
+    FROM judged
+    GROUP BY 1, 2, 3, 4
+)
+SELECT unit.*, verdict, partner.cluster_id AS partner_cluster_id, partner.chain_id AS partner_chain_id
+FROM unit
+JOIN judgements AS judgement USING (judgement_id)
+LEFT JOIN LATERAL (
+    SELECT cluster_id, chain_id FROM judged_mentions AS other JOIN memberships USING (mention_id)
+    WHERE judgement.verdict = 'same' AND other.judgement_id = unit.judgement_id
+      AND other.side <> unit.side
+    LIMIT 1
+) AS partner ON true
+WHERE judgement.retired_by_run_id IS NULL;
+
+-- name: judged_same_but_apart
+-- The judgements that say "same" of two clusters in one story, each with one of the two.
+WITH judged AS (
+    SELECT judgement_id, array_agg(mention_id / 1000000) AS document_ids, min(cluster_id) AS cluster_id
+    FROM judgements JOIN judged_mentions USING (judgement_id) JOIN memberships USING (mention_id)
+    WHERE verdict = 'same' AND retired_by_run_id IS NULL
+    GROUP BY judgement_id
+    HAVING min(cluster_id) <> max(cluster_id)
+)
+SELECT judgement_id, cluster_id FROM judged
+WHERE (SELECT story_id FROM documents WHERE document_id = document_ids[1])
+    = (SELECT story_id FROM documents WHERE document_id = document_ids[2]);

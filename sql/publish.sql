@@ -49,14 +49,32 @@ WHERE mention_id = ANY(CAST(:mention_ids AS bigint[]));
 -- The clusters of these mentions.
 SELECT DISTINCT cluster_id FROM memberships WHERE mention_id = ANY(CAST(:mention_ids AS bigint[]));
 
+-- name: links_from
+-- The live links that end at these mentions, each with the cluster at its far end.
+SELECT link.*, (SELECT cluster_id FROM memberships WHERE mention_id = far_id) AS far_cluster_id
+FROM (
+    SELECT merge_id, left_mention_id AS near_id, right_mention_id AS far_id FROM merges
+    WHERE left_mention_id = ANY(CAST(:mention_ids AS bigint[]))
+      AND level = 'link' AND undone_by_run_id IS NULL
+    UNION ALL
+    SELECT merge_id, right_mention_id, left_mention_id FROM merges
+    WHERE right_mention_id = ANY(CAST(:mention_ids AS bigint[]))
+      AND level = 'link' AND undone_by_run_id IS NULL
+) AS link
+ORDER BY merge_id;
+
 -- name: links_in_chains
--- The live links of these chains, those of their retired mentions too, in the order of the log.
+-- The live links of these chains, and those that end at these mentions, in the order of the log.
 SELECT * FROM merges
 WHERE level = 'link' AND undone_by_run_id IS NULL
   AND left_mention_id = ANY(
-      CAST(:stale_ids AS bigint[])
+      CAST(:mention_ids AS bigint[])
       || ARRAY(SELECT mention_id FROM memberships WHERE chain_id = ANY(CAST(:chain_ids AS bigint[])))
   )
+UNION
+SELECT * FROM merges
+WHERE level = 'link' AND undone_by_run_id IS NULL
+  AND right_mention_id = ANY(CAST(:mention_ids AS bigint[]))
 ORDER BY merge_id;
 
 -- name: move_to_chains

@@ -9,6 +9,10 @@ WHERE cluster_id = ANY(ARRAY(
 ))
 ORDER BY mention_id;
 
+-- name: members
+-- The mentions of one story-level cluster.
+SELECT mention_id FROM memberships WHERE cluster_id = :cluster_id ORDER BY mention_id;
+
 -- name: story_merges
 -- The live merges of whole story-level clusters, given their mentions, in the order of the log.
 SELECT * FROM merges
@@ -46,8 +50,8 @@ WITH ended AS (
 UPDATE mentions SET retired_run_id = :run_id WHERE mention_id IN (SELECT mention_id FROM ended);
 
 -- name: hand_over
--- The earliest twin of each leaving mention takes its place: it gets its candidates, the other
--- twins follow it, and its document's vectors, which were never computed, are asked for again.
+-- The earliest twin of each leaving mention takes its place: the other twins follow it, and its
+-- document's vectors, which were never computed, are asked for again.
 WITH twin AS (
     SELECT construct.mention_id, construct.other_id AS leaving_id,
            min(construct.mention_id) OVER (PARTITION BY construct.other_id) AS heir_id
@@ -61,18 +65,6 @@ WITH twin AS (
       AND construct.other_id IN (SELECT unnest(CAST(:mention_ids AS bigint[])))
 ), heir AS (
     SELECT DISTINCT leaving_id, heir_id FROM twin
-), inherited AS (
-    SELECT heir.heir_id, candidate.right_id AS other_id, candidate.affinity
-    FROM heir JOIN candidates AS candidate ON candidate.left_id = heir.leaving_id
-    UNION ALL
-    SELECT heir.heir_id, candidate.left_id, candidate.affinity
-    FROM heir JOIN candidates AS candidate ON candidate.right_id = heir.leaving_id
-), added AS (
-    INSERT INTO candidates (left_id, right_id, affinity)
-    SELECT least(inherited.heir_id, coalesce(other.heir_id, other_id)),
-           greatest(inherited.heir_id, coalesce(other.heir_id, other_id)), affinity
-    FROM inherited LEFT JOIN heir AS other ON other.leaving_id = inherited.other_id
-    ON CONFLICT DO NOTHING
 ), followed AS (
     UPDATE constructs SET other_id = twin.heir_id
     FROM twin
@@ -80,8 +72,10 @@ WITH twin AS (
       AND twin.mention_id <> twin.heir_id
 ), promoted AS (
     DELETE FROM constructs WHERE mention_id IN (SELECT heir_id FROM heir) AND relation = 'copy'
+), forgotten AS (
+    DELETE FROM vectors WHERE document_id IN (SELECT heir_id / 1000000 FROM heir)
 )
-DELETE FROM vectors WHERE document_id IN (SELECT heir_id / 1000000 FROM heir);
+SELECT leaving_id, heir_id FROM heir;
 
 -- name: revive
 -- Make retired mentions live again, each in a cluster of its own.

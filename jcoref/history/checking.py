@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
-from jcoref.resolve.marks import Judgements
 from jcoref.resolve.merge_log import ends
 from jcoref.resolve.partition import Partition
 
@@ -33,9 +32,7 @@ def differences(connection: Connection) -> Iterator[Difference]:
     if not connection.scalar(load_queries("waves")["unfinished"]):
         yield from _replay_links(connection)
         yield from map(Difference._make, connection.execute(queries["unsummarised"]))
-        for same in Judgements(connection).same:
-            if same.chain_ids[0] != same.chain_ids[1]:
-                yield Difference("judgement", same.judgement_id, "its two mentions are apart")
+        yield from map(Difference._make, connection.execute(queries["apart_against_judgement"]))
 
 
 def _replay_stories(connection: Connection, story_ids: list[int]) -> Iterator[Difference]:

@@ -1,7 +1,7 @@
 """Why two mentions are in one cluster, or why they are not."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
 from jcoref.history.lookup import find_mention
+from jcoref.history.walking import links_between
 from jcoref.resolve.marks import Judgements
-from jcoref.resolve.merge_log import ends
 from jcoref.resolve.model import MERGE_BAR, stored_rules
 
 Cause = Literal[
@@ -74,7 +74,7 @@ def explain_pair(connection: Connection, one_id: int, other_id: int) -> Explanat
     one, other = find_mention(connection, one_id), find_mention(connection, other_id)
     quoted = quotes(connection, (one_id, other_id))
     if one.chain_id == other.chain_id:
-        path = _merges_between(connection, one, other)
+        path = _merges_between(connection, one_id, other_id)
         joining_id = max(path, default=None)
         summary = f"Both are in cluster {one.chain_id}" + f", since merge {joining_id}" * bool(path)
         found: dict[str, Any] = {"cause": "merged", "summary": f"{summary}."}
@@ -131,26 +131,19 @@ def _grounds(connection: Connection, merges: Sequence[Mapping[str, Any]]) -> lis
     return explained
 
 
-def _merges_between(connection: Connection, one: Any, other: Any) -> list[int]:
-    """Find the links between the two story-level clusters first: a chain can be huge."""
-    links: list[Any] = []
-    if one.cluster_id != other.cluster_id:
-        every = connection.execute(load_queries("audit")["links"], {"chain_id": one.chain_id}).all()
-        links = _path(every, lambda link: link[-2:], one.cluster_id, other.cluster_id)
-    queries = load_queries("replay")
-    wanted = {"mention_ids": [one.mention_id, *(end for link in links for end in ends(link))]}
-    members = connection.scalars(queries["cluster_mates"], wanted).all()
-    merges = connection.execute(queries["story_merges"], {"mention_ids": members}).all()
-    return [m.merge_id for m in _path([*merges, *links], ends, one.mention_id, other.mention_id)]
+def _merges_between(connection: Connection, one_id: int, other_id: int) -> list[int]:
+    links = [tuple(link[:3]) for link in links_between(connection, one_id, other_id)]
+    wanted = {"mention_ids": [one_id, *(end for _, *ends in links for end in ends)]}
+    merges = connection.execute(load_queries("audit")["merges_around"], wanted)
+    return _path([*merges, *links], one_id, other_id)
 
 
-def _path(edges: Iterable[Any], nodes: Callable[[Any], Any], start: int, goal: int) -> list[Any]:
-    """The fewest edges that lead from one node to another."""
+def _path(merges: Iterable[Any], start: int, goal: int) -> list[int]:
+    """The fewest merges, each given as its ID and its two mentions, that lead to a mention."""
     around = defaultdict(list)
-    for edge in edges:
-        one, other = nodes(edge)
-        around[one].append((other, edge))
-        around[other].append((one, edge))
+    for merge_id, one, other in merges:
+        around[one].append((other, merge_id))
+        around[other].append((one, merge_id))
     towards_goal: dict[int, tuple[int, Any]] = {goal: (goal, None)}
     queue = deque([goal])
     while queue and start not in towards_goal:
@@ -167,7 +160,7 @@ def _path(edges: Iterable[Any], nodes: Callable[[Any], Any], start: int, goal: i
 
 
 def _why_apart(connection: Connection, one: Any, other: Any) -> dict[str, Any]:
-    marks = Judgements(connection).by_chain
+    marks = Judgements(connection, chain_ids=(one.chain_id, other.chain_id)).by_chain
     mine, theirs = marks[one.chain_id], marks[other.chain_id]
     if against := sorted(key for key in mine.keys() & theirs.keys() if mine[key] != theirs[key]):
         latest = connection.execute(load_queries("audit")["judgement"], {"id": against[-1]}).one()

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
 from jcoref.history.replay import decide_again, take_apart
+from jcoref.history.walking import Walk, cluster_of, members_of
 from jcoref.resolve.marks import Judgements
 from jcoref.resolve.merge_log import ends
 from jcoref.resolve.partition import Partition
@@ -15,6 +16,10 @@ from jcoref.resolve.publish import mark_stale
 
 Verdict = Literal["same", "different"]
 Sides = tuple[Collection[int], Collection[int]]
+
+# A link's side can be an entity of the whole archive. Any of its mentions binds all of it, so the
+# judgement names only those nearest to the link.
+MOST_ON_A_LINKED_SIDE = 200
 
 
 def judge(
@@ -54,11 +59,27 @@ def record_judgement(
         retire_judgements(
             connection, run_id, connection.scalars(queries["in_the_way"], wanted).all()
         )
-    affected = list(connection.scalars(queries["on_both_sides"], wanted))
-    same_ids = connection.scalars(queries["mentions_judged_same"]).all()
-    affected += retire_judgements(connection, run_id, Judgements(connection, same_ids).contradicted)
-    mark_stale(connection, connection.scalars(queries["one_in_each_chain"], wanted).all())
-    return affected
+    touched = connection.execute(queries["touched_clusters"], wanted).all()
+    # The side that a merge kept stays where it is, unless the other side is in its cluster too.
+    mark_stale(
+        connection, [row.mention_id for row in touched if merge_id is None or 1 in row.sides]
+    )
+    cut = [row.mention_id for row in touched if len(row.sides) == 2]
+    return cut + retire_contradicted(connection, run_id, [row.cluster_id for row in touched])
+
+
+def retire_contradicted(
+    connection: Connection, run_id: int, cluster_ids: Collection[int]
+) -> list[int]:
+    """End the judgements that say "same", around these clusters, where others rule that out.
+
+    Returns the mentions judged the same, since a mark passes from one's cluster to the other's.
+    """
+    around = Judgements(connection, cluster_ids)
+    dissolved_ids = {unit_id for same in around.same for unit_id in same.unit_ids}
+    contradicted = Judgements(connection, dissolved_ids=dissolved_ids).contradicted
+    retire_judgements(connection, run_id, contradicted)
+    return [mention_id for same in around.same for mention_id in same.mention_ids]
 
 
 def retire_judgements(
@@ -74,8 +95,10 @@ def retire_judgements(
 def sides_of(connection: Connection, merge: Any) -> Sides:
     """The live mentions of a merge's two clusters, as they stood just before it."""
     queries = load_queries("judgements")
-    wanted = {"mention_id": merge.left_mention_id, "linked": merge.level == "link"}
-    members = connection.scalars(queries["members"], wanted).all()
+    if merge.level == "link":
+        members = [one for end in ends(merge) for one in _nearest(connection, end, merge.merge_id)]
+    else:
+        members = members_of(connection, cluster_of(connection, merge.left_mention_id))
     partition = Partition.of_singletons(members)
     earlier = {"mention_ids": members, "merge_id": merge.merge_id, "run_id": merge.run_id}
     for one, other, level in connection.execute(queries["merges_before"], earlier):
@@ -84,4 +107,18 @@ def sides_of(connection: Connection, merge: Any) -> Sides:
             joined = {partition.cluster_of(one), partition.cluster_of(other)}
             if joined != {partition.cluster_of(end) for end in ends(merge)}:
                 partition.join(one, other, level)
-    return partition.members(merge.left_mention_id), partition.members(merge.right_mention_id)
+    most = MOST_ON_A_LINKED_SIDE if merge.level == "link" else None
+    left, right = (
+        [one for one in dict.fromkeys([end, *members]) if partition.cluster_of(one) == side][:most]
+        for end in ends(merge)
+        for side in [partition.cluster_of(end)]
+    )
+    return left, right
+
+
+def _nearest(connection: Connection, mention_id: int, merge_id: int) -> list[int]:
+    """The mentions of whole clusters, from this one's outwards along the links before a merge."""
+    walk, members = Walk(connection, mention_id, before=merge_id), []
+    while walk.waiting and len(members) < MOST_ON_A_LINKED_SIDE:
+        members += walk.step()
+    return members

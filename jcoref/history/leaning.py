@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
 from jcoref.resolve.feature_names import ROLE_FEATURES
+from jcoref.resolve.graph import cluster_members
 from jcoref.resolve.merge_log import ends
 from jcoref.resolve.model import MERGE_BAR, stored_rules
 from jcoref.resolve.partition import Partition
@@ -36,8 +37,7 @@ def weakened_merges(
     if not leaning:
         return []
 
-    wanted = {"mention_ids": [merge.left_mention_id for merge in leaning]}
-    counted = set(connection.scalars(load_queries("rounds")["cluster_members"], wanted))
+    counted = {one.mention_id for one in cluster_members(connection, np.concatenate(sides))}
     sides = [[one for one in side if one in counted] or side for side in sides]
     found = shared_roles(
         connection,

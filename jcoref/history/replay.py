@@ -47,7 +47,7 @@ def take_apart(
     for mention_id, cluster_id, story_id in members.all():
         pools[mention_id] = cluster_id
         stories[mention_id] = None if mention_id in leaving else story_id
-    judgements = Judgements(connection, pools)
+    judgements = Judgements(connection, dissolved_ids=set(pools.values()))
     allowed = Partition.of_singletons(pools, judgements.by_cluster)
     for same in judgements.same:
         if all(mention_id in allowed for mention_id in same.mention_ids):
@@ -99,7 +99,10 @@ def retire_mentions(
     loose = take_apart(connection, run_id, {*leaving, *touched, *also}, undo=undo, leaving=leaving)
     mark_stale(connection, leaving)
     connection.execute(queries["retire"], {"run_id": run_id, "mention_ids": list(leaving)})
-    connection.execute(queries["hand_over"], {"mention_ids": list(leaving)})
+    if heirs := connection.execute(queries["hand_over"], {"mention_ids": list(leaving)}).all():
+        from jcoref.resolve.stored_candidates import inherit_candidates
+
+        inherit_candidates(connection, dict(heirs))
     return loose
 
 
@@ -107,7 +110,8 @@ def make_again(connection: Connection, run_id: int, merges: Sequence[Any]) -> No
     """Log undone merges anew, on their old grounds, where they can still be made."""
     wanted = {"mention_ids": [end for merge in merges for end in ends(merge)]}
     rows = connection.execute(load_queries("replay")["whereabouts"], wanted).all()
-    stories, judgements = {row.mention_id: row.story_id for row in rows}, Judgements(connection)
+    stories = {row.mention_id: row.story_id for row in rows}
+    judgements = Judgements(connection, {row.cluster_id for row in rows})
     partition = Partition({row.mention_id: row.cluster_id for row in rows}, judgements.by_cluster)
     for merge in merges:
         one, other = map(stories.get, ends(merge))

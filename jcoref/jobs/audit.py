@@ -1,6 +1,5 @@
 """Looking into what was merged, and why. Nothing here changes anything or loads a model."""
 
-from collections import defaultdict
 from itertools import islice
 from typing import Any
 
@@ -9,9 +8,8 @@ from jcoref.db.queries import load_queries
 from jcoref.history.checking import differences
 from jcoref.history.explaining import Explanation, Grounds, explain_merges, explain_pair, quotes
 from jcoref.history.lookup import find_cluster, find_merge, find_story
+from jcoref.history.tree import tree_page
 from jcoref.resolve.merge_log import ends
-from jcoref.resolve.partition import Partition
-from jcoref.resolve.stored import live_mentions
 
 MOST_DIFFERENCES = 1000
 
@@ -23,35 +21,22 @@ def history(database: Database, *, limit: int | None = 20, offset: int = 0) -> l
         return list(map(dict, rows.mappings()))
 
 
-def merge_tree(database: Database, cluster_id: int) -> list[dict[str, Any]]:
-    """The live merges of a cluster, the latest first.
+def merge_tree(
+    database: Database,
+    cluster_id: int,
+    *,
+    depth: int | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[dict[str, Any]]:
+    """The live merges of a cluster: its links to other stories, then the rest, the latest first.
 
-    After each, one `depth` further in, come those of the cluster that it absorbed, whose number
-    of mentions is its `size`.
+    After each, one `depth` further in, come the merges of the cluster that it brought in, whose
+    number of mentions in its story is the `size`.
     """
     with database.read() as connection:
-        root_id = find_cluster(connection, cluster_id)
-        merges = connection.execute(
-            load_queries("audit")["chain_merges"], {"chain_id": root_id}
-        ).all()
-    partition = Partition.of_singletons({end for merge in merges for end in ends(merge)})
-    made_by: dict[int, list[dict[str, Any]]] = defaultdict(list)
-    for merge in merges:
-        kept, absorbed = sorted(ends(merge), key=partition.cluster_of)
-        row = merge._asdict() | {
-            "kept_cluster_id": partition.cluster_of(kept),
-            "absorbed_cluster_id": partition.cluster_of(absorbed),
-            "size": len(partition.members(absorbed)),
-        }
-        if not partition.join(kept, absorbed, merge.rule):  # A link that later merges outgrew.
-            row |= {"absorbed_cluster_id": None, "size": 0}
-        made_by[row["kept_cluster_id"]].append(row)
-    tree, stack = [], [(0, row) for row in made_by[root_id]]
-    while stack:
-        depth, row = stack.pop()
-        tree.append({"depth": depth} | row)
-        stack += [(depth + 1, below) for below in made_by[row["absorbed_cluster_id"]]]
-    return tree
+        chain_id = find_cluster(connection, cluster_id)
+        return tree_page(connection, chain_id, depth=depth, limit=limit, offset=offset)
 
 
 def why(database: Database, one_id: int, other_id: int) -> Explanation:
@@ -74,15 +59,9 @@ def review(
     `link` or `separate` on a row's two mentions settles it, and it does not return.
     """
     with database.read() as connection:
-        mention_ids = None
-        if story is not None:
-            wanted = {"story_ids": [find_story(connection, story).story_id]}
-            document_ids = connection.scalars(
-                load_queries("corrections")["story_documents"], wanted
-            )
-            mention_ids = live_mentions(connection, document_ids.all())
-        query = load_queries("audit")["review"]
-        rows = connection.execute(query, {"mention_ids": mention_ids, "limit": limit}).all()
+        story_id = None if story is None else find_story(connection, story).story_id
+        wanted = {"story_id": story_id, "limit": limit}
+        rows = connection.execute(load_queries("audit")["review"], wanted).all()
         quoted = quotes(connection, {end for row in rows for end in ends(row)})
     return [
         row._asdict()

@@ -19,7 +19,6 @@ class Same(NamedTuple):
     mention_ids: tuple[int, int]
     unit_ids: tuple[int, int]
     chain_ids: tuple[int | None, int | None]
-    within_story: bool
 
     @property
     def evidence(self) -> dict[str, int]:
@@ -27,14 +26,22 @@ class Same(NamedTuple):
 
 
 class Judgements:
-    """The judgements in force, as they bear on the clusters now.
+    """The judgements in force, as they bear on some clusters and chains now.
 
-    Each of `single_ids` counts as a cluster of its own, for replaying a cluster's merges.
+    Only these are read, and the clusters that are judged the same as one of them. In a cluster
+    of `dissolved_ids` each mention counts as a cluster of its own, for replaying its merges.
     """
 
-    def __init__(self, connection: Connection, single_ids: Collection[int] = ()) -> None:
-        query = load_queries("merges")["judged_clusters"]
-        rows = connection.execute(query, {"single_ids": list(single_ids)})
+    def __init__(
+        self,
+        connection: Connection,
+        cluster_ids: Collection[int] = (),
+        *,
+        chain_ids: Collection[int] = (),
+        dissolved_ids: Collection[int] = (),
+    ) -> None:
+        rows = _judged_rows(connection, {*cluster_ids, *dissolved_ids}, chain_ids, dissolved_ids)
+        self.pieces = {(row.unit_id, row.chain_id) for row in rows}
         self.same: list[Same] = []
         self.contradicted: list[int] = []  # Those of `same` that newer judgements rule out.
         self.by_chain: dict[int, Marks] = defaultdict(dict)
@@ -53,7 +60,6 @@ class Judgements:
                         (one.mention_id, other.mention_id),
                         (one.unit_id, other.unit_id),
                         (one.chain_id, other.chain_id),
-                        one.story_id == other.story_id,
                     )
                 )
         self._spread_marks()
@@ -74,11 +80,33 @@ class Judgements:
             self.by_cluster[unit_id] = dict(units.marks_of(unit_id))
 
 
+def _judged_rows(
+    connection: Connection,
+    cluster_ids: Collection[int],
+    chain_ids: Collection[int],
+    dissolved_ids: Collection[int],
+) -> list[Any]:
+    """Newest first, because a newer judgement outranks an older one."""
+    rows: set[Any] = set()
+    clusters, chains, linked = set(cluster_ids), set(chain_ids), bool(chain_ids)
+    while cluster_ids or chain_ids:
+        wanted = {"cluster_ids": list(cluster_ids), "chain_ids": list(chain_ids)}
+        query = load_queries("merges")["judged_clusters"]
+        found = connection.execute(query, wanted | {"dissolved_ids": list(dissolved_ids)}).all()
+        rows.update(found)
+        partners = {(row.partner_cluster_id, row.partner_chain_id) for row in found}
+        chain_ids = {chain for _, chain in partners if linked and chain} - chains
+        chains.update(chain_ids)
+        cluster_ids = {one for one, chain in partners if one and chain not in chains} - clusters
+        clusters.update(cluster_ids)
+    return sorted(rows, key=lambda row: (-row.judgement_id, row.side, row.unit_id))
+
+
 def automatic_marks(
     connection: Connection, clusters: Mapping[int, int], mentions: Iterable[Any]
 ) -> dict[int, Marks]:
     """The marks that bind sieves and rounds, for these mentions and the clusters they are in."""
-    marks = Judgements(connection).by_cluster
+    marks = Judgements(connection, set(clusters.values())).by_cluster
     for mention in mentions:
         if mention.given:
             marks[clusters[mention.mention_id]]["kind"] = mention.kind
@@ -90,8 +118,9 @@ def automatic_marks(
 
 def join_judged(connection: Connection) -> Partition:
     """Join the clusters of one story that a person has judged the same. The caller records them."""
-    judgements = Judgements(connection)
-    pending = [same for same in reversed(judgements.same) if same.within_story]
+    apart = dict(connection.execute(load_queries("merges")["judged_same_but_apart"]).all())
+    judgements = Judgements(connection, apart.values())
+    pending = [same for same in reversed(judgements.same) if same.judgement_id in apart]
     clusters = {
         mention_id: unit_id
         for same in pending

@@ -14,10 +14,11 @@ from sqlalchemy import Connection
 
 from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
+from jcoref.resolve.breakage import Breakage, find_breakage
 from jcoref.resolve.marks import Judgements
 from jcoref.resolve.merge_log import ends, grounds, record_merges, undo_merges
 from jcoref.resolve.names import propose_links
-from jcoref.resolve.partition import Marks, Partition
+from jcoref.resolve.partition import Partition
 from jcoref.resolve.summaries import refresh_summaries
 
 
@@ -53,9 +54,9 @@ def publish(
     stale = connection.execute(queries["stale"]).all()
     changed = connection.execute(queries["changed_clusters"], {"stale_ids": _firsts(stale)}).all()
     pieces = {(row.cluster_id, row.chain_id) for row in changed}
-    broken = {row.chain_id for row in stale} - {None}
+    breakage = find_breakage(connection, stale, changed)
     links = [_Link(ends(merge), grounds(merge)) for merge in restored]
-    chains = _join(connection, pieces, broken, _firsts(stale), links)
+    chains = _join(connection, pieces, breakage, links)
     orphans = connection.scalars(
         queries["clusters_of"], {"mention_ids": [e for link in chains.undone for e in ends(link)]}
     )
@@ -68,19 +69,20 @@ def publish(
         places = _places(connection, proposed)
         proposed = [one for one in proposed if len({places[end][1] for end in one.ends}) == 1]
     if proposed and new_links != "nowhere":
-        chains = _join(connection, pieces, broken, _firsts(stale), links + proposed)
+        chains = _join(connection, pieces, breakage, links + proposed)
 
     undo_merges(connection, run_id, [link.merge_id for link in chains.undone])
     record_merges(connection, run_id, chains.partition.merges)
     moves = {(old, chains.partition.cluster_of(cluster)) for cluster, old in chains.pieces}
-    renamed = [old for old, new in moves if old not in (None, new) and old not in broken]
+    whole = {old for old, _ in moves if old is not None} - breakage.broken
+    renamed = [chain_id for chain_id in whole if chains.partition.cluster_of(chain_id) != chain_id]
     targets = {
         cluster_id: chains.partition.cluster_of(cluster_id)
         for cluster_id, old in chains.pieces
         if old != chains.partition.cluster_of(cluster_id)
     }
     for cluster_id, old in connection.execute(queries["pieces"], {"chain_ids": renamed}):
-        targets[cluster_id] = chains.partition.cluster_of(old)
+        targets.setdefault(cluster_id, chains.partition.cluster_of(old))
     connection.execute(
         queries["move_to_chains"],
         {"run_id": run_id, "cluster_ids": list(targets), "chain_ids": list(targets.values())},
@@ -105,45 +107,50 @@ def mark_stale(connection: Connection, mention_ids: Collection[int]) -> None:
 def _join(
     connection: Connection,
     changed: set[tuple[int, int | None]],
-    broken: set[int],
-    stale_ids: list[int],
+    breakage: Breakage,
     new_links: list[_Link],
 ) -> _Chains:
     """Join clusters into chains: by judgements first, then by the old links, then by the new.
 
-    A chain that would come to break a judgement is added to `broken`.
+    A chain that would come to break a judgement is added to the broken ones.
     """
-    queries, judgements = load_queries("publish"), Judgements(connection)
-    wanted = {"chain_ids": list(broken), "stale_ids": stale_ids}
+    queries, broken, loose = load_queries("publish"), breakage.broken, breakage.loose
+    wanted = {"chain_ids": list(broken), "mention_ids": breakage.mention_ids}
     old_links = [
         _Link(ends(merge), grounds(merge), merge)
         for merge in connection.execute(queries["links_in_chains"], wanted)
     ]
+    places = _places(connection, [*old_links, *new_links])
+    pieces = changed | set(places.values())
+    pieces.update(connection.execute(queries["pieces"], wanted))
+    judgements = Judgements(
+        connection,
+        [cluster_id for cluster_id, chain_id in pieces if chain_id is None],
+        chain_ids={chain_id for _, chain_id in pieces if chain_id is not None},
+    )
+    pieces |= judgements.pieces
     judged = [
         _Link(same.mention_ids, {"rule": "judgement", "evidence": same.evidence})
         for same in reversed(judgements.same)
-        if len(set(same.chain_ids)) > 1 or not {None, *broken}.isdisjoint(same.chain_ids)
+        if len(set(same.chain_ids)) > 1
+        or same.chain_ids[0] in broken
+        or same.chain_ids[0] is None
+        or not loose.isdisjoint(zip(same.unit_ids, same.chain_ids, strict=True))
     ]
     links = sorted([*old_links, *judged, *new_links], key=lambda link: not _is_judged(link))
-    places = _places(connection, links)
-    pieces = changed | set(places.values())
-    pieces.update(connection.execute(queries["pieces"], wanted))
+    places |= _places(connection, judged)
 
     whole = {chain_id for _, chain_id in pieces if chain_id is not None} - broken
-    marks: dict[int, Marks] = defaultdict(dict)
-    for chain_id in whole & judgements.by_chain.keys():
-        marks[chain_id] |= judgements.by_chain[chain_id]
     cluster_ids = {cluster_id for cluster_id, _ in pieces}
-    for cluster_id in cluster_ids & judgements.by_cluster.keys():
-        marks[cluster_id] |= judgements.by_cluster[cluster_id]
-    partition = Partition.of_singletons({*cluster_ids, *whole, *places}, marks)
+    partition = Partition.of_singletons({*cluster_ids, *whole, *places}, judgements.by_cluster)
     for one, other in [
-        *(p for p in pieces if p[1] in whole),
+        *(p for p in pieces - loose if p[1] in whole),
         *((c, m) for m, (c, _) in places.items()),
     ]:
         if partition.forbids(one, other):
-            broken |= {chain for chain in whole if partition.marks_of(chain)}
-            return _join(connection, changed, broken, stale_ids, new_links)
+            at_odds = {partition.cluster_of(one), partition.cluster_of(other)}
+            broken |= {chain for chain in whole if partition.cluster_of(chain) in at_odds}
+            return _join(connection, changed, breakage, new_links)
         partition.join(one, other, "member")
     partition.merges.clear()
 
