@@ -61,6 +61,9 @@ def publish(
         queries["clusters_of"], {"mention_ids": [e for link in chains.undone for e in ends(link)]}
     )
     cluster_ids = sorted({row.cluster_id for row in changed}.union(orphans))
+    # A cluster whose only link ended at a retired mention is free to propose another.
+    gone = {row.mention_id for row in stale if row.gone}
+    undo_merges(connection, run_id, [m.merge_id for m in chains.undone if gone & {*ends(m)}])
     proposed = [
         _Link((link.mention_id, link.other_id), {"rule": link.rule})
         for link in propose_links(connection, cluster_ids)
