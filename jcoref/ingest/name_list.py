@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jcoref.errors import JcorefError
+from jcoref.ingest.delimited import Table, cell_id, open_table
 from jcoref.ingest.files import File, check_decoded
-from jcoref.ingest.formats.table import Table, open_table
-from jcoref.ingest.records import InputError, ReadOptions, storable
+from jcoref.ingest.records import InputError, ReadOptions, one_line, storable
 
 MOST_NAMES = 1_000_000
 LONGEST_CELL = 500
@@ -56,6 +56,8 @@ def _columns(names: list[str]) -> dict[str, list[int]]:
         for field, pattern in _FIELDS.items():
             if pattern.fullmatch(re.sub(r"[\W_]", "", name.lower())):
                 columns.setdefault(field, []).append(place)
+    if len(ids := columns.get("id", [])) > 1:  # As `names list` prints it: `id` and `entity_id`.
+        columns["id"] = [place for place in ids if names[place].strip().lower() == "id"]
     return columns
 
 
@@ -93,9 +95,9 @@ def _read_row(
     def values(field: str) -> list[str]:
         return [storable(cells[i]).strip() for i in columns.get(field, ()) if i < len(cells)]
 
-    list_id, kind = "".join(values("id")), "".join(values("type")[:1])
+    list_id, kind = cell_id("".join(values("id"))), "".join(values("type")[:1])
     aliases = [alias for cell in values("alias") for alias in _aliases(cell)]
-    names = [" ".join(name.split()) for name in (*values("name"), *aliases) if name.strip()]
+    names = list(filter(None, map(one_line, (*values("name"), *aliases))))
     if not list_id or not names:
         raise InputError(f"has no {'name' if list_id else 'ID'}")
     if max(map(len, (list_id, *names))) > LONGEST_CELL:
