@@ -44,13 +44,9 @@ ORDER BY mention_id;
 
 -- name: forget_candidates
 -- Delete the candidates that have either end in these documents.
-WITH document AS (
-    SELECT id * 1000000 AS first_id, id * 1000000 + 999999 AS last_id
-    FROM unnest(CAST(:document_ids AS bigint[])) AS id
-), on_the_left AS (
-    DELETE FROM candidates USING document WHERE left_id BETWEEN first_id AND last_id
-)
-DELETE FROM candidates USING document WHERE right_id BETWEEN first_id AND last_id;
+DELETE FROM candidates
+WHERE left_document_id = ANY(CAST(:document_ids AS bigint[]))
+   OR right_document_id = ANY(CAST(:document_ids AS bigint[]));
 
 -- name: forget_arguments
 -- Delete the arguments in these documents.

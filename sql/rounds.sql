@@ -1,13 +1,3 @@
--- name: candidate_ends
--- These mentions, and those that they are candidates with.
-SELECT right_id FROM candidates WHERE left_id = ANY(CAST(:mention_ids AS bigint[]))
-UNION
-SELECT left_id FROM candidates WHERE right_id = ANY(CAST(:mention_ids AS bigint[]))
-UNION
-SELECT left_id FROM candidates WHERE left_id = ANY(CAST(:mention_ids AS bigint[]))
-UNION
-SELECT right_id FROM candidates WHERE right_id = ANY(CAST(:mention_ids AS bigint[]));
-
 -- name: story_mates
 -- Every mention in the stories of these mentions, but for documents whose turn has not come.
 SELECT mention.mention_id
@@ -22,29 +12,32 @@ WHERE mention.retired_run_id IS NULL
   );
 
 -- name: cluster_members
--- What the features need of each mention in the clusters of these mentions. Pronouns say nothing
--- of their cluster, and a mention in a copy only repeats its twin.
-SELECT member.mention_id, member.cluster_id, document.story_id, mention.kind, mention.form,
-       mention.given, mention.head, mention.lemma, mention.words, mention.name, mention.number,
-       mention.gender, mention.animacy, mention.name_type
-FROM memberships AS member
-JOIN mentions AS mention USING (mention_id)
-JOIN documents AS document USING (document_id)
-WHERE member.cluster_id IN (
-      SELECT cluster_id FROM memberships WHERE mention_id = ANY(CAST(:mention_ids AS bigint[]))
-  )
-  AND mention.form <> 'pronoun'
-  AND (document.copy_of IS NULL OR NOT EXISTS (
-      SELECT FROM constructs WHERE mention_id = member.mention_id AND relation = 'copy'
+-- What the features need of each mention that is in one of these documents, and in a cluster with
+-- one of these mentions. Pronouns say nothing of their cluster, and a mention in a copy only
+-- repeats its twin.
+WITH member AS MATERIALIZED (
+    SELECT mention_id, cluster_id, story_id, copy_of
+    FROM documents
+    CROSS JOIN LATERAL (
+        SELECT mention_id, cluster_id FROM memberships
+        WHERE mention_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 999999
+        OFFSET 0
+    ) AS own
+    WHERE document_id = ANY(CAST(:document_ids AS bigint[]))
+), marked AS (
+    SELECT *, bool_or(mention_id = ANY(CAST(:mention_ids AS bigint[])))
+              OVER (PARTITION BY cluster_id) AS wanted
+    FROM member
+)
+SELECT marked.mention_id, cluster_id, story_id, kind, form, given, head, lemma, words, name,
+       number, gender, animacy, name_type
+FROM marked
+CROSS JOIN LATERAL (SELECT * FROM mentions WHERE mention_id = marked.mention_id OFFSET 0) AS mention
+WHERE wanted AND form <> 'pronoun'
+  AND (copy_of IS NULL OR NOT EXISTS (
+      SELECT FROM constructs WHERE mention_id = marked.mention_id AND relation = 'copy' OFFSET 0
   ))
-ORDER BY member.mention_id;
-
--- name: candidates_from
--- The candidates whose lower mention is one of these.
-SELECT left_id, right_id, affinity
-FROM candidates
-WHERE left_id = ANY(CAST(:mention_ids AS bigint[]))
-ORDER BY left_id, right_id;
+ORDER BY marked.mention_id;
 
 -- name: arguments_of
 -- The arguments of these mentions.

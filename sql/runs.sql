@@ -16,6 +16,10 @@ SELECT pg_advisory_xact_lock(1784901490, 1);
 -- How long this transaction waits for a lock.
 SELECT set_config('lock_timeout', :timeout, true);
 
+-- name: lock_stories
+-- One attempt at a time at the batch of stories that starts with this one.
+SELECT pg_advisory_xact_lock(1784901492, CAST(CAST(:story_id AS bigint) % 2147483647 AS integer));
+
 -- name: keep_open
 -- The lock's transaction is idle for hours, and must end soon if its client's machine vanishes.
 SELECT set_config(name, wanted.value, true)

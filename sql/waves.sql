@@ -23,7 +23,7 @@ RETURNING document_id;
 UPDATE mentions SET added_run_id = :run_id
 FROM documents AS document, memberships AS member
 WHERE document.state <> 'resolved' AND document.state IN ('analysed', 'paired', 'settled')
-  AND mentions.document_id = document.document_id
+  AND mentions.document_id = document.document_id AND mentions.added_run_id <> :run_id
   AND member.mention_id = mentions.mention_id AND member.chain_id IS NULL;
 
 -- name: after_joins
@@ -69,26 +69,38 @@ WHERE story_id = ANY(CAST(:story_ids AS bigint[])) AND analysed_version IS NOT N
 UPDATE documents SET state = 'admitted'
 WHERE copy_of = :document_id AND state IN ('analysed', 'paired', 'settled', 'resolved');
 
--- name: count_admitted
--- How many documents are yet to be analysed in this wave.
-SELECT count(*) FROM documents WHERE state <> 'resolved' AND state = 'admitted';
+-- name: count_waiting
+-- How many documents are yet to be analysed, and to be settled.
+SELECT count(*) FILTER (WHERE state IN ('new', 'admitted')) AS analysed, count(*) AS settled
+FROM documents
+WHERE state <> 'resolved' AND state IN ('new', 'admitted', 'analysed', 'paired');
+
+-- name: stories_in_wave
+-- The wave's stories, the most work first, and whether a document of theirs has mentions already.
+SELECT story_id, sum(octet_length(text)) AS characters,
+       bool_or(analysed_version IS NOT NULL) AS begun
+FROM documents
+WHERE state <> 'resolved' AND state IN ('admitted', 'analysed', 'paired', 'settled')
+GROUP BY story_id
+ORDER BY characters DESC, story_id;
 
 -- name: to_analyse
--- The next documents to analyse, up to a number of characters. A copy waits for its original, and
--- borrows from it if that has a current analysis in the same story.
+-- The next documents to analyse in these stories, or in any, up to a number of characters. A copy
+-- in its original's story waits for it, and borrows from it if that has a current analysis.
 WITH ready AS (
     SELECT document.document_id,
            CASE WHEN original.state IN ('analysed', 'paired', 'settled', 'resolved')
-                 AND original.story_id = document.story_id
                 THEN original.document_id END AS original_id,
            sum(octet_length(document.text)) OVER (ORDER BY document.document_id)
                - octet_length(document.text) AS before
     FROM documents AS document
-    LEFT JOIN documents AS original ON original.document_id = document.copy_of
+    LEFT JOIN documents AS original
+      ON (original.document_id, original.story_id) = (document.copy_of, document.story_id)
     WHERE document.state <> 'resolved' AND document.state = 'admitted'
+      AND (CAST(:story_ids AS bigint[]) IS NULL OR document.story_id = ANY(:story_ids))
       AND original.state IS DISTINCT FROM 'admitted'
 )
-SELECT document_id, original_id, text, given_mentions,
+SELECT document_id, copy_of, original_id, text, given_mentions,
        CAST(published_at AT TIME ZONE 'UTC'
             + make_interval(mins => coalesce(utc_offset_minutes, 0)) AS date) AS published
 FROM ready JOIN documents USING (document_id)

@@ -21,6 +21,10 @@ Workers = Annotated[
         min=1, max=256, metavar="N", help="Processes to use. Default: one a core, up to 8."
     ),
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers, not local ones."),
+]
 ModelName = Annotated[
     str,
     typer.Option("--model", metavar="NAME_OR_DIR", help="A shipped model, or a model's folder."),
@@ -34,6 +38,7 @@ def run(
         typer.Argument(metavar="[PATH]...", help="Files, folders, or - for standard input."),
     ] = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     model: ModelName = "default",
     columns: Columns = None,
     date_order: DateOrder = None,
@@ -50,7 +55,13 @@ def run(
     options = read_options(columns, date_order, timezone, encoding)
     with open_database() as database, show_progress() as progress:
         summary = run(
-            database, paths or (), options=options, model=model, workers=workers, progress=progress
+            database,
+            paths or (),
+            options=options,
+            model=model,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
         )
     _report(summary, format)
 
@@ -75,6 +86,7 @@ def resolve(
         typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="With --again: up to this day."),
     ] = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     model: ModelName = "default",
     format: Format = OutputFormat.TABLE,
 ) -> None:
@@ -91,6 +103,7 @@ def resolve(
             until=until.date() if until else None,
             model=model,
             workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
     _report(summary, format)

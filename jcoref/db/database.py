@@ -8,11 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Connection, Engine, create_engine
+from sqlalchemy import Connection, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from jcoref import settings
 from jcoref.credentials import hide_credentials
+from jcoref.db.copy import number_array
 from jcoref.db.queries import load_queries
 from jcoref.db.schema import migrate
 from jcoref.db.server import Server
@@ -32,7 +33,7 @@ class Database:
     def engine(self) -> Engine:
         """This process's SQLAlchemy engine. A forked child must not use its parent's sockets."""
         if os.getpid() not in self._engines:
-            self._engines[os.getpid()] = create_engine(
+            self._engines[os.getpid()] = engine = create_engine(
                 "postgresql+psycopg://",
                 # Prepared statements do not survive PgBouncer, and plan without the values.
                 connect_args=self._parameters | {"prepare_threshold": None},
@@ -41,6 +42,7 @@ class Database:
                 pool_pre_ping=True,
                 use_native_hstore=False,
             )
+            event.listen(engine, "before_cursor_execute", _spell_id_lists, retval=True)
         return self._engines[os.getpid()]
 
     @contextmanager
@@ -88,6 +90,17 @@ class Database:
 
     def __repr__(self) -> str:
         return f"Database({hide_credentials(self.url)!r})"
+
+
+def _spell_id_lists(
+    _connection: Any, _cursor: Any, statement: str, parameters: Any, *_: Any
+) -> tuple[str, Any]:
+    """Send long lists of integers as array literals. Their queries cast them."""
+    if isinstance(parameters, dict):
+        for name, value in parameters.items():
+            if type(value) is list and len(value) > 100 and set(map(type, value)) == {int}:
+                parameters[name] = number_array(value)
+    return statement, parameters
 
 
 def locate(url: str | None = None, *, home: Path | str | None = None) -> Database:

@@ -1,10 +1,13 @@
 """Named queries, read from the files in `sql/`."""
 
 import re
-from functools import cache
+from collections import namedtuple
+from collections.abc import Mapping
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import TextClause, text
+from sqlalchemy import Connection, Executable, TextClause, text
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -21,3 +24,17 @@ def load_queries(name: str) -> dict[str, TextClause]:
     source = (shipped_folder("sql") / f"{name}.sql").read_text(encoding="utf-8")
     _, *parts = re.split(r"^-- name: (\w+)\n", source, flags=re.MULTILINE)
     return {key: text(body.strip()) for key, body in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def fetch_rows(
+    connection: Connection, query: Executable, parameters: Mapping[str, Any] | None = None
+) -> list[Any]:
+    """A large result, as named tuples: they are made and read much faster than `Row`s."""
+    with connection.execute(query, parameters) as result:
+        row = partial(tuple.__new__, _row_type(*result.keys()))
+        return list(map(row, result.cursor.fetchall()))
+
+
+@cache
+def _row_type(*columns: str) -> Any:
+    return namedtuple("Fetched", columns, rename=True)

@@ -49,9 +49,13 @@ def run(
     options: ReadOptions | None = None,
     model: str | Path = "default",
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> RunSummary:
-    """Ingest the paths, or with none fetch the feeds, and then resolve all that waits."""
+    """Ingest the paths, or with none fetch the feeds, and then resolve all that waits.
+
+    The work goes to so many local `workers`, or to those of the Dask `scheduler` at an address.
+    """
     started, loaded, options = time.monotonic(), load_model(model), options or ReadOptions()
     names = check_paths(paths, options)
     with start_run(database, "run", arguments={"paths": names}) as this:
@@ -63,7 +67,7 @@ def run(
             from jcoref.jobs.feeds import fetch_feeds
 
             fetch_feeds(this, progress=progress)
-        return _resolve(this, loaded, workers, progress, started)
+        return _resolve(this, loaded, workers, scheduler, progress, started)
 
 
 def resolve(
@@ -76,6 +80,7 @@ def resolve(
     until: datetime.date | None = None,
     model: str | Path = "default",
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> RunSummary:
     """Resolve the stored articles that wait.
@@ -97,11 +102,16 @@ def resolve(
                 connection.execute(queries["release_held"])
             if again:
                 connection.execute(queries["reopen_stories"], chosen)
-        return _resolve(this, loaded, workers, progress, started)
+        return _resolve(this, loaded, workers, scheduler, progress, started)
 
 
 def _resolve(
-    this: Run, model: Model, workers: int | None, progress: Progress, started: float
+    this: Run,
+    model: Model,
+    workers: int | None,
+    scheduler: str | None,
+    progress: Progress,
+    started: float,
 ) -> RunSummary:
     queries = load_queries("run")
     with this.begin() as connection:
@@ -111,7 +121,7 @@ def _resolve(
     if waiting:
         from jcoref.pipeline.waves import resolve_waiting  # Slow, and a quiet night can skip it.
 
-        resolve_waiting(this, model, worker_count=workers, progress=progress)
+        resolve_waiting(this, model, worker_count=workers, scheduler=scheduler, progress=progress)
     with this.begin() as connection:
         totals = connection.execute(queries["totals"], {"run_id": this.run_id}).mappings().one()
     this.counts.update({name: count for name, count in totals.items() if count})

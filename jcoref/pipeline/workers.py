@@ -1,116 +1,67 @@
-"""The worker processes, and the tasks that they are given."""
+"""Where tasks run: in processes on this machine, or on a Dask cluster."""
 
-import datetime
 import os
-import pickle
 import signal
 import threading
 import time
-from collections.abc import Sequence
-from concurrent.futures import Executor
-from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import partial
 
-from jcoref.analysis.records import Analysis, GivenMention
-from jcoref.db.runs import Run
-from jcoref.resolve.model import Model, Rules, Settings
-
-if TYPE_CHECKING:
-    from jcoref.analysis.analyser import Analyser
+from jcoref.credentials import hide_credentials
+from jcoref.errors import JcorefError, UsageError
+from jcoref.pipeline.tasks import Brief, own_model
 
 # A worker takes about 1 GB, and one Postgres on the same machine keeps up with about this many.
 MOST_WORKERS_BY_DEFAULT = 8
+SCHEDULER_SECONDS = 10
 _IDLE_SECONDS = 60
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 
 
-class Text(NamedTuple):
-    """A document to analyse, but for the sentences in `skip`."""
+@dataclass(frozen=True)
+class Workers:
+    """`executor` gives one that works, also after a task has ended with the error `death`."""
 
-    document_id: int
-    text: str
-    published: datetime.date | None
-    given: list[GivenMention] | None
-    skip: list[tuple[int, int]]
-
-
-class Failure(NamedTuple):
-    """Why a document could not be analysed."""
-
-    document_id: int
-    reason: str
+    count: int
+    executor: Callable[[], Executor]
+    death: type[Exception]
 
 
-def worker_count(asked: int | None) -> int:
-    import loky
+def start_workers(
+    brief: Brief, count: int | None = None, scheduler: str | None = None
+) -> AbstractContextManager[Workers]:
+    """The workers of a Dask scheduler, or else so many local ones: by default, one a core."""
+    return _cluster(brief, scheduler) if scheduler else _local(count)
 
-    return asked or min(loky.cpu_count(), MOST_WORKERS_BY_DEFAULT)
 
-
-def pool(workers: int) -> Executor:
+@contextmanager
+def _local(count: int | None) -> Iterator[Workers]:
     """Processes of one thread each. They stay a while, so that a next run finds them ready."""
     import loky
 
-    return loky.get_reusable_executor(
-        workers,
+    count = count or min(loky.cpu_count(), MOST_WORKERS_BY_DEFAULT)
+    pool = partial(
+        loky.get_reusable_executor,
+        count,
         timeout=_IDLE_SECONDS,
-        initializer=_follow_parent,
+        initializer=_prepare_process,
         env=_ONE_THREAD,
     )
+    try:
+        yield Workers(count, pool, BrokenExecutor)
+    except BaseException:
+        pool().shutdown(kill_workers=True)  # Or the tasks in hand would hold up the exit.
+        raise
 
 
-def stop(workers: int) -> None:
-    """End the pool's processes in mid-task."""
-    cast(Any, pool(workers)).shutdown(kill_workers=True)
-
-
-def load_models(model: Model) -> None:
-    """Have a worker ready by the time its first documents come."""
-    _analyser(model.folder, model.fingerprint, model.settings, None)
-
-
-def analyse(model: Model, granularity: bytes, texts: Sequence[Text]) -> list[Analysis | Failure]:
-    """Analyse documents. One that raises an error does not take the others with it.
-
-    `granularity` comes pickled from the run's own process, so that it is only unpacked once.
-    """
-    analyser = _analyser(model.folder, model.fingerprint, model.settings, granularity)
-    results: list[Analysis | Failure] = []
-    for document_id, text, published, given, skip in texts:
-        try:
-            results.append(
-                analyser.analyse(document_id, text, published=published, given=given, skip=skip)
-            )
-        except Exception as error:
-            results.append(Failure(document_id, f"Analysis failed: {error!r}"[:500]))
-    return results
-
-
-def settle(run: Run, model: Model, rules: Rules, story_ids: Sequence[int]) -> None:
-    """Resolve the analysed documents of some stories. Doing it twice changes nothing."""
-    from jcoref.resolve.settling import settle_stories
-
-    with run.database:
-        settle_stories(run.begin, run.run_id, model, rules, story_ids)
-
-
-@lru_cache(maxsize=1)
-def _analyser(
-    folder: Path, fingerprint: str, settings: Settings, granularity: bytes | None
-) -> "Analyser":
-    from jcoref.analysis.analyser import Analyser
+def _prepare_process() -> None:
+    """Leave Ctrl-C to the parent, and end when it ends, however it does."""
     from jcoref.analysis.parser import keep_torch_out
-    from jcoref.resolve.settling import load_encoder
 
     keep_torch_out()
-    encoder = load_encoder(folder, fingerprint) if settings.encoder else None
-    classes = pickle.loads(granularity) if granularity else None
-    return Analyser(encoder=encoder, mentions=settings.mentions, granularity=classes)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it ends, however it does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = os.getppid()
 
@@ -120,3 +71,32 @@ def _follow_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(brief: Brief, scheduler: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UsageError("--scheduler needs Dask: install jcoref with its `dask` extra.") from None
+
+    shown = hide_credentials(scheduler)
+    try:
+        client = Client(scheduler, timeout=SCHEDULER_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise JcorefError(f"Could not reach a Dask scheduler at {shown}: {error}") from None
+    with client:
+        answers = client.run(_check_worker, brief, on_error="return")
+        if not answers:
+            raise JcorefError(f"The Dask scheduler at {shown} has no workers.")
+        for address, error in answers.items():
+            if error is not None:
+                raise JcorefError(f"The worker at {address} is refused. {error}")
+        yield Workers(len(answers), partial(client.get_executor, pure=False), KilledWorker)
+
+
+def _check_worker(brief: Brief) -> None:
+    """Raise an error unless this worker has the run's model and reaches its database."""
+    own_model(brief)
+    with brief.run.database, brief.run.begin():
+        pass

@@ -8,18 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from jcoref.db.queries import load_queries
+from jcoref.analysis.records import MENTIONS_PER_DOCUMENT
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.resolve.model import Settings
+from jcoref.resolve.stored_candidates import candidates_among, candidates_around
 
 
 @dataclass
 class Graph:
-    """Whole clusters, and the links between their mentions, which are named by their place."""
+    """Clusters, and the links between their mentions, which are named by their place."""
 
     mentions: Sequence[Any]
     mention_ids: NDArray[np.int64]
     links: NDArray[np.intp]  # Two places a row, in the order of mention IDs.
-    affinities: NDArray[np.float64]
+    affinities: NDArray[np.floating]
     fresh: NDArray[np.bool_]  # Only clusters with a fresh link between them are compared.
     arguments: NDArray[np.intp]  # A predicate's place and its argument's.
 
@@ -33,41 +35,55 @@ def load_graph(
 ) -> Graph:
     """Load what is needed to decide about these mentions. Their links are the fresh ones.
 
-    With `pools`, only mentions that it maps to the same value are linked.
+    A cluster is known by its mentions in the documents that those links reach, so the cost does
+    not grow with the story. With `pools`, only mentions that it maps to the same value are linked.
     """
     queries = load_queries("rounds")
 
-    def select(query: str, ids: Collection[int]) -> Sequence[Any]:
-        return connection.execute(queries[query], {"mention_ids": list(ids)}).all()
+    def select(query: str, ids: NDArray[np.int64]) -> Sequence[Any]:
+        return fetch_rows(connection, queries[query], {"mention_ids": ids.tolist()})
+
+    def places(ends: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        found = np.searchsorted(ids, ends)
+        return found, (np.append(ids, -1)[found] == ends).all(axis=1)
 
     all_pairs = settings.candidates == "all"
-    reached = mention_ids
-    if pools is None:
-        reach = "story_mates" if all_pairs else "candidate_ends"
-        reached = [mention_id for (mention_id,) in select(reach, mention_ids)]
-    mentions = select("cluster_members", reached)
-    loaded = [mention.mention_id for mention in mentions]
-    ids = np.array(loaded, dtype=np.int64)
+    reached = own = np.fromiter(mention_ids, np.int64)
+    if pools is None and all_pairs:
+        reached = np.array(select("story_mates", own), np.int64).ravel()
+    elif pools is None:
+        ends = candidates_around(connection, _documents(own)).ends
+        reached = np.unique(ends[np.isin(ends, own).any(axis=1)])
+    mentions = cluster_members(connection, reached)
+    ids = np.array([mention.mention_id for mention in mentions], dtype=np.int64)
 
-    def places(rows: Sequence[Any]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        ends = np.array([row[:2] for row in rows], dtype=np.int64).reshape(-1, 2)
-        return np.searchsorted(ids, ends), np.isin(ends, ids).all(axis=1)
-
+    affinities: NDArray[np.floating]
     if all_pairs:
         links = _all_pairs(mentions)
         affinities = np.zeros(len(links))
     else:
-        rows = select("candidates_from", loaded)
-        links, inside = places(rows)
-        links, affinities = links[inside], np.array([row.affinity for row in rows])[inside]
+        ends, affinities = candidates_among(connection, _documents(ids))
+        links, inside = places(ends)
+        order = np.flatnonzero(inside)[np.argsort(links[inside] @ [len(ids), 1])]
+        links, affinities = links[order], affinities[order]
     # A candidate outlives its document's stay in a story, so that a move can be undone.
     groups = [(one.story_id, (pools or {}).get(one.mention_id, 0)) for one in mentions]
     group = np.array(groups, dtype=np.int64).reshape(-1, 2)
     together = (group[links[:, 0]] == group[links[:, 1]]).all(axis=1)
     links, affinities = links[together], affinities[together]
-    arguments, inside = places(select("arguments_of", loaded))
-    fresh = np.isin(ids, list(mention_ids))[links].any(axis=1)
+    arguments, inside = places(np.array(select("arguments_of", ids), np.int64).reshape(-1, 2))
+    fresh = np.isin(ids, own)[links].any(axis=1)
     return Graph(mentions, ids, links, affinities, fresh, arguments[inside])
+
+
+def cluster_members(connection: Connection, mention_ids: NDArray[np.int64]) -> Sequence[Any]:
+    """The mentions that stand for these mentions' clusters, in these mentions' documents."""
+    wanted = {"mention_ids": mention_ids.tolist(), "document_ids": _documents(mention_ids)}
+    return fetch_rows(connection, load_queries("rounds")["cluster_members"], wanted)
+
+
+def _documents(mention_ids: NDArray[np.int64]) -> list[int]:
+    return np.unique(mention_ids // MENTIONS_PER_DOCUMENT).tolist()
 
 
 def _all_pairs(mentions: Sequence[Any]) -> NDArray[np.intp]:

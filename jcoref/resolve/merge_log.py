@@ -3,15 +3,17 @@
 import json
 from collections.abc import Sequence
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection
 
-from jcoref.db.copy import copy_rows
+from jcoref.db.copy import copy_rows, number_array
 from jcoref.db.queries import load_queries
 from jcoref.resolve.partition import Merge
 
 MERGE_COLUMNS = tuple(field.name for field in fields(Merge))
+_values = attrgetter(*MERGE_COLUMNS)
 
 
 def record_merges(connection: Connection, run_id: int, merges: Sequence[Merge]) -> int:
@@ -55,5 +57,10 @@ def grounds(merge: Any) -> dict[str, Any]:
 
 
 def _row(run_id: int, merge: Merge) -> list[object]:
-    values = (getattr(merge, column) for column in MERGE_COLUMNS)
-    return [run_id, *(json.dumps(v) if isinstance(v, dict) else v for v in values)]
+    *plain, features, evidence = _values(merge)
+    return [
+        run_id,
+        *plain,
+        None if features is None else number_array(features),
+        None if evidence is None else json.dumps(evidence),
+    ]

@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 from sqlalchemy import Connection
 
 from jcoref.analysis.encoder import Encoder
 from jcoref.analysis.records import Analysis
-from jcoref.db.copy import copy_rows
 from jcoref.db.queries import load_queries
 from jcoref.errors import JcorefError
 from jcoref.resolve.candidates import find_candidates
@@ -20,6 +20,7 @@ from jcoref.resolve.model import Model, Rules, Settings
 from jcoref.resolve.rounds import Begin, run_rounds
 from jcoref.resolve.rule_steps import join_certain, join_pronouns, load_partition, twins
 from jcoref.resolve.stored import forget, load_analyses, store_vectors
+from jcoref.resolve.stored_candidates import Links, store_candidates
 from jcoref.resolve.template_tree import template_candidates
 from jcoref.stories.neighbours import contexts
 
@@ -141,10 +142,7 @@ def _store_candidates(
     if near:
         find = template_candidates if model.settings.candidates == "templates" else find_candidates
         found = find(own, near, model)
-        rows = zip(
-            found.left_id.tolist(), found.right_id.tolist(), found.affinity.tolist(), strict=True
-        )
-        copy_rows(connection, "candidates", ("left_id", "right_id", "affinity"), rows)
+        store_candidates(connection, Links(np.column_stack(found[:2]), found.affinity))
 
 
 def _restore_vectors(connection: Connection, model: Model, analysis: Analysis) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from jcoref.analysis.records import MENTIONS_PER_DOCUMENT, Analysis, Argument, Construct, Mention
 from jcoref.db.copy import copy_rows
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.db.tables.mentions import mentions as mentions_table
 
 _COLUMNS = tuple(field.name for field in fields(Mention))
@@ -74,11 +74,11 @@ def load_analyses(
         .order_by(table.document_id, table.sentence_start, table.mention_id)
     )
     live = set()
-    for row in connection.execute(query).all():
-        mention = Mention(**dict(zip(_COLUMNS, row, strict=True)))
+    for row in fetch_rows(connection, query):
+        mention = Mention(**row._asdict())
         analyses[mention.document_id].mentions.append(mention)
         live.add(mention.mention_id)
-    for one, other, role in connection.execute(queries["arguments"], wanted).all():
+    for one, other, role in fetch_rows(connection, queries["arguments"], wanted):
         if one in live and other in live:
             analyses[one // MENTIONS_PER_DOCUMENT].arguments.append(Argument(one, other, role))
     for one, other, relation in connection.execute(queries["constructs"], wanted).all():

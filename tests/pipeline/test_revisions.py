@@ -12,7 +12,7 @@ from jcoref.jobs.corrections import rollback_run, separate
 from jcoref.jobs.removal import prune, retract
 from jcoref.jobs.run import resolve
 from jcoref.jobs.sql import sql
-from jcoref.pipeline import workers
+from jcoref.pipeline import tasks
 from jcoref.pipeline.carrying import sentence_shifts
 from tests.archive import SAMPLE, clusters, column, document, load, mention, sample, together
 
@@ -136,16 +136,16 @@ def test_pruning_frees_old_stories_and_old_ids_lead_to_what_is_left(cli, databas
 
 @pytest.mark.parametrize("fault", ["raises", "dies"])
 def test_an_article_that_crashes_analysis_is_set_aside_once(database, monkeypatch, fault):
-    def analyse(model, granularity, texts):
-        from jcoref.pipeline import workers
+    def analyse(brief, texts):
+        from jcoref.pipeline import tasks
 
         if fault == "dies" and any("Wrenfield founded" in text.text for text in texts):
             os._exit(9)
         broken = [t._replace(text=None) if "Wrenfield founded" in t.text else t for t in texts]
-        return workers.analyse(model, granularity, broken)
+        return tasks.analyse(brief, broken)
 
     with monkeypatch.context() as patch:
-        patch.setattr(workers, "analyse", analyse)
+        patch.setattr(tasks, "analyse", analyse)
         summary = load(database, sample("halvex"))
     assert (summary.resolved, summary.failed, summary.complete) == (2, 1, False)
     assert column(database, "SELECT origin FROM rejected_inputs") == ["document 2"]

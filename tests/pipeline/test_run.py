@@ -85,7 +85,8 @@ def test_a_run_stopped_after_any_transaction_is_finished_to_the_same_clusters(
         load(database, SAMPLE)
         unbroken = clusters(database)
 
-    def settle_one_transaction(run, model, rules, *_):
+    def settle_one_transaction(self, _following):
+        run, model, rules = self._brief.run, self._brief.model, self._brief.rules
         transactions = iter([run.begin] * next(allowances))
         story_ids = column(run.database, "SELECT story_id FROM stories")
 
@@ -98,8 +99,7 @@ def test_a_run_stopped_after_any_transaction_is_finished_to_the_same_clusters(
 
     # Reading the documents and the candidates takes two transactions, and then comes a round.
     allowances = iter([1, *[3] * 100])
-    monkeypatch.setattr(waves, "_settle_wave", settle_one_transaction)
-    monkeypatch.setattr(waves.workers, "stop", lambda _: None)
+    monkeypatch.setattr(waves._Waves, "settle", settle_one_transaction)
     with new_database() as database:
         with pytest.raises(InterruptedError):
             load(database, SAMPLE)
@@ -114,8 +114,9 @@ def test_a_run_stopped_after_any_transaction_is_finished_to_the_same_clusters(
         assert clusters(database) == unbroken
 
 
-def test_waves_and_turns_of_any_size_resolve_everything(database, monkeypatch):
-    monkeypatch.setattr(waves, "DOCUMENTS_PER_WAVE", 3)
+@pytest.mark.parametrize(("limit", "value"), [("DOCUMENTS_PER_WAVE", 3), ("LEAST_GROUP", 1)])
+def test_waves_and_groups_of_any_size_resolve_everything(database, monkeypatch, limit, value):
+    monkeypatch.setattr(waves, limit, value)
     assert load(database, SAMPLE).resolved == len(SAMPLE)
     assert check(database) == []
     okondes = [mention(database, f"halvex-{number}", "Miriam Okonde") for number in (1, 3)]

@@ -4,7 +4,7 @@ The tables with a row or more for each mention have no foreign key to the mentio
 checking one costs as much as writing the row. `jcoref check` verifies them instead.
 """
 
-from sqlalchemy import REAL, BigInteger, Column, Index, Integer, Table, Text, text
+from sqlalchemy import REAL, BigInteger, Column, Index, Integer, LargeBinary, Table, Text, text
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from jcoref.db.tables.columns import (
@@ -46,12 +46,13 @@ stale_mentions = Table(
     Column("chain_id", BigInteger),
 )
 
+# See `jcoref.resolve.stored_candidates` for what `links` holds.
 candidates = Table(
     "candidates",
     metadata,
-    Column("left_id", BigInteger, primary_key=True),
-    Column("right_id", BigInteger, primary_key=True, index=True),
-    Column("affinity", REAL, nullable=False),
+    Column("left_document_id", BigInteger, primary_key=True),
+    Column("right_document_id", BigInteger, primary_key=True, index=True),
+    Column("links", LargeBinary, nullable=False),
 )
 
 # Append-only. The live merges join their two mentions, and the clusters are what hangs together.
