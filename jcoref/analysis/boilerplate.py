@@ -86,9 +86,9 @@ def is_boilerplate(line: str, *, among_lower_case: bool) -> bool:
     """In a text that has lower case, a line in capitals is a link or a heading."""
     if MEDIA.search(line):
         return True
-    if len(line) > LONGEST:
+    if len(line) > LONGEST or line[0] in '"“':
         return False
-    if among_lower_case and line.isupper() and line[0].isalpha() and line[-1] not in '.!"”':
+    if among_lower_case and line.isupper() and line[-1] not in '.!"”':
         return True
     if PROMPT.match(line) or FURNITURE.fullmatch(line):
         return True

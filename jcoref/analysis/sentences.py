@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from jcoref.analysis import headlines
+from jcoref.analysis.attachments import reattach
 from jcoref.analysis.boilerplate import without_insets
 from jcoref.analysis.layout import Passage, Stretch, find_passages
 from jcoref.analysis.names import mark_names
@@ -28,6 +29,8 @@ def read_sentences(
                 sentences[place] = headlines.repair(sentence, spellings, parser)
             mark_times(sentences[place])
         mark_names(sentences, parser, spellings)
+    for sentence in sentences:
+        reattach(sentence)
     return sentences
 
 

@@ -41,6 +41,13 @@ def test_a_list_is_read_however_it_was_saved(cli, tmp_path, encoding, text):
     assert "2 unchanged" in cli("names", "import", path).stderr
 
 
+def test_ids_and_accents_are_read_as_they_were_meant(cli, tmp_path):
+    path = tmp_path / "names.csv"
+    path.write_text("id,name\n12.0,Zoe\u0308 Brandt\n", encoding="utf-8")
+    cli("names", "import", path)
+    assert [(row["id"], row["name"]) for row in listed(cli)] == [("12", "Zo\xeb Brandt")]
+
+
 def test_a_bad_list_is_refused_whole_with_its_line(cli, tmp_path):
     path, start = tmp_path / "names.csv", "id,name,aliases,type\n1,Anna Lund,,person\n"
     for text, message in [

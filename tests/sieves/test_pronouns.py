@@ -21,6 +21,8 @@ from jcoref.resolve.pronouns import resolve_pronouns
         ("aba", "The [nurses] met the [mayor]. [They] want more pay."),
         ("ab", "The [bridge] fell. Nobody could explain [it]."),
         ("ab", "Susan [Keller] lost the vote. [He] was not there."),
+        ("ab", "John [Lund] lost. A winner must show that [he] or she can lead."),
+        ("abb", 'John [Lund] left.\n\nPeter [Brandt]: "[I] never left."'),
         ("abc", "The prize went to John [Lund] and Peter [Brandt]. [He] was pleased."),
     ],
 )

@@ -75,6 +75,11 @@ def test_a_relative_named_in_full_does_not_take_over_a_bare_surname(sieve):
     assert resolved.pattern == "aba"
 
 
+def test_a_title_is_not_the_surname_of_someone_else(sieve):
+    resolved = sieve("Police questioned Mark [Judge]. The crowd booed [Judge] Maria [Keller].")
+    assert resolved.pattern == "abb"
+
+
 def test_a_headline_surname_points_forward(sieve):
     assert sieve("Court clears [Keller]\nA court has cleared Maria [Keller].").pattern == "aa"
 

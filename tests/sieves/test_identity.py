@@ -1,0 +1,58 @@
+"""Names that no score may merge."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from jcoref.resolve.names.identity import identity_marks
+from jcoref.resolve.partition import Partition
+
+
+def partition_of(*clusters):
+    """Each cluster is a list of names with their types. Its ID is ten times its place."""
+    mentions = [
+        SimpleNamespace(mention_id=10 * place + number, kind="entity", name=name, name_type=label)
+        for place, names in enumerate(clusters)
+        for number, (name, label) in enumerate(names)
+    ]
+    ids = {mention.mention_id: mention.mention_id // 10 * 10 for mention in mentions}
+    return Partition(ids, identity_marks(ids, mentions))
+
+
+KELLER = ("Maria Keller", "PERSON")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "apart"),
+    [
+        (KELLER, ("Peter Brandt", "PERSON"), True),
+        (KELLER, ("Brandt", "PERSON"), True),
+        (KELLER, ("Thomas Keller", "PERSON"), True),
+        (KELLER, ("FBI", "ORG"), True),
+        (KELLER, ("Harbor Transit Authority", "ORG"), True),
+        (KELLER, ("Ohio", "GPE"), True),
+        (("Texas", "GPE"), ("Ohio", "GPE"), True),
+        (("White House", "ORG"), ("FBI", "ORG"), True),
+        (KELLER, ("Keller", "PERSON"), False),
+        (KELLER, ("Keller", "ORG"), False),
+        (KELLER, ("Maria", "PERSON"), False),
+        (KELLER, ("M. Keller", "PERSON"), False),
+        (("Joe Keller", "PERSON"), ("Joseph R. Keller", "PERSON"), False),
+        (("Calif.", "GPE"), ("California", "GPE"), False),
+        (("U.S.", "GPE"), ("America", "GPE"), False),
+        (("FBI", "ORG"), ("Federal Bureau of Investigation", "ORG"), False),
+    ],
+)
+def test_two_names(one, other, apart):
+    assert partition_of([one], [other]).forbids(0, 10) == apart
+
+
+def test_a_description_cannot_bridge_two_people():
+    partition = partition_of([KELLER], [(None, None)], [("Peter Brandt", "PERSON")])
+    assert partition.join(0, 10, "score")
+    assert not partition.join(10, 20, "score")
+
+
+def test_a_full_name_outweighs_a_mistaken_type():
+    partition = partition_of([("Paris", "GPE"), ("Maria Paris", "PERSON")], [("Paris", "PERSON")])
+    assert not partition.forbids(0, 10)
