@@ -5,19 +5,18 @@ FROM story_summaries
 ORDER BY first_reported_at, story_id;
 
 -- name: events
--- The events that several independent articles report, each story's in order of their first
--- mention, with the different words that were used for them.
-WITH wordings AS (
-    SELECT mention.cluster_id, min(mention.text) AS text, min(mention.mention_id) AS first_id
-    FROM chain_mentions AS mention
-    GROUP BY mention.cluster_id, lower(mention.text)
-)
-SELECT event.story_id, event.event_id, event.label, event.factuality, event.happened_on,
-       event.article_count,
-       ARRAY(SELECT text FROM wordings WHERE cluster_id = event.event_id ORDER BY first_id) AS words
-FROM event_chains AS event
-WHERE event.source_count > 1 AND NOT event.is_reporting
-ORDER BY event.story_id, event.event_id;
+-- The events that several sources report, in order, with the words that were used for them and
+-- their rank in their story. A label of a word or two, such as "Fire", says too little here.
+SELECT story_id, event_id, label, action, factuality, day, mention_count, article_count,
+       ARRAY(SELECT mode() WITHIN GROUP (ORDER BY head)
+             FROM memberships JOIN mentions USING (mention_id)
+             WHERE chain_id = event_id AND form <> 'pronoun'
+             GROUP BY lemma ORDER BY count(*) DESC, min(mention_id)) AS words,
+       row_number() OVER (
+         PARTITION BY story_id ORDER BY source_count DESC, mention_count DESC, event_id) AS rank
+FROM event_chains
+WHERE source_count > 1 AND NOT is_reporting AND label LIKE '% % %'
+ORDER BY story_id, day, event_id;
 
 -- name: shared_entities
 -- The people and organisations that are in several stories.

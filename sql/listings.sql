@@ -10,6 +10,10 @@ WITH found AS MATERIALIZED (
 )
 SELECT entity_id FROM found WHERE exact = (SELECT bool_or(exact) FROM found);
 
+-- name: many_changes
+-- After a night it is quickest to start from its changes; after a backfill, from the top of the list.
+SELECT EXISTS (SELECT FROM changes WHERE run_id > :after_run ORDER BY run_id OFFSET 30000);
+
 -- name: events
 SELECT event_id, story_id, label, factuality, day, happened_on, date_precision, place,
        first_reported_at, last_reported_at, mention_count, article_count, source_count
@@ -19,8 +23,10 @@ WHERE (CAST(:text AS text) IS NULL OR keywords @@ websearch_to_tsquery('english'
         SELECT event_id FROM participants WHERE entity_id = ANY(CAST(:entity_ids AS bigint[])))))
   AND (CAST(:story_id AS bigint) IS NULL OR story_id = :story_id OR event_id = ANY(ARRAY(
         SELECT chain_id FROM linked_parts WHERE story_id = :story_id AND is_event)))
-  AND (CAST(:after_run AS bigint) IS NULL OR event_id = ANY(ARRAY(
-        SELECT cluster_id FROM changes WHERE run_id > :after_run)))
+  AND (CAST(:after_run AS bigint) IS NULL OR CASE
+        WHEN :many_changes THEN (
+          SELECT true FROM changes WHERE cluster_id = event_id AND run_id > :after_run LIMIT 1)
+        ELSE event_id = ANY(ARRAY(SELECT cluster_id FROM changes WHERE run_id > :after_run)) END)
   AND (CAST(:since AS date) IS NULL OR day >= :since)
   AND (CAST(:until AS date) IS NULL OR day <= :until)
   AND (CAST(:min_sources AS bigint) IS NULL OR source_count >= :min_sources)
@@ -46,8 +52,10 @@ WHERE (CAST(:text AS text) IS NULL OR keywords @@ websearch_to_tsquery('english'
           AND other.entity_id <> given.entity_id)))
   AND (CAST(:story_id AS bigint) IS NULL OR entity_id = ANY(ARRAY(
         SELECT entity_id FROM story_entities WHERE story_id = :story_id)))
-  AND (CAST(:after_run AS bigint) IS NULL OR entity_id = ANY(ARRAY(
-        SELECT cluster_id FROM changes WHERE run_id > :after_run)))
+  AND (CAST(:after_run AS bigint) IS NULL OR CASE
+        WHEN :many_changes THEN (
+          SELECT true FROM changes WHERE cluster_id = entity_id AND run_id > :after_run LIMIT 1)
+        ELSE entity_id = ANY(ARRAY(SELECT cluster_id FROM changes WHERE run_id > :after_run)) END)
   AND (CAST(:since AS date) IS NULL OR last_reported_at >= CAST(:since AS date))
   AND (CAST(:until AS date) IS NULL OR first_reported_at < CAST(:until AS date) + 1)
   AND (CAST(:min_sources AS bigint) IS NULL OR source_count >= :min_sources)

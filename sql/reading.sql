@@ -18,34 +18,37 @@ FROM event_participants
 WHERE event_id = ANY(CAST(:ids AS bigint[]))
 ORDER BY event_id, role, mention_count DESC, entity_id;
 
--- name: mentions
--- A cluster's mentions in a page of its articles. A linked cluster's parts list its articles.
+-- name: reports
+-- A page of a cluster's articles, with its mentions in each. A linked cluster's parts list its
+-- articles. Each text is sent once: cutting a sentence out of it here would cost its whole length.
 WITH reporting AS (
   SELECT unnest(document_ids) AS document_id FROM linked_parts WHERE chain_id = :id
   UNION
   SELECT mention_id / 1000000 FROM memberships
   WHERE chain_id = :id AND NOT EXISTS (SELECT FROM linked_parts WHERE chain_id = :id)
 ), page AS MATERIALIZED (
-  SELECT document_id, title, source, published_at, url, copy_of, row_number() OVER (
+  SELECT document_id, source, published_at, title, url, copy_of, text, row_number() OVER (
            ORDER BY CASE WHEN :newest THEN published_at END DESC NULLS LAST, published_at, document_id
          ) AS rank
-  FROM articles
+  FROM documents
   WHERE document_id = ANY(ARRAY(SELECT document_id FROM reporting))
+    AND analysed_version = version AND state <> 'retracted'
   ORDER BY rank
   LIMIT :limit OFFSET :offset
 )
-SELECT mention.mention_id, page.document_id, page.source, page.published_at, page.title, page.url,
-       page.copy_of, mention.start_char, mention.end_char, mention.text, mention.sentence_start,
-       mention.sentence
+SELECT document_id, source, published_at, title, url, copy_of, text, (
+         SELECT json_agg(
+                  json_build_array(mention_id, start_char, end_char, sentence_start, sentence_end)
+                  ORDER BY start_char, end_char DESC)
+         FROM (SELECT mention_id, chain_id FROM memberships
+               WHERE mention_id BETWEEN page.document_id * 1000000
+                                    AND page.document_id * 1000000 + 999999
+               OFFSET 0) AS member
+         JOIN mentions USING (mention_id)
+         WHERE chain_id = :id
+       ) AS mentions
 FROM page
-CROSS JOIN LATERAL (
-  SELECT mention_id, chain_id FROM memberships
-  WHERE mention_id BETWEEN page.document_id * 1000000 AND page.document_id * 1000000 + 999999
-  OFFSET 0
-) AS member
-CROSS JOIN LATERAL (SELECT * FROM chain_mentions WHERE mention_id = member.mention_id OFFSET 0) AS mention
-WHERE member.chain_id = :id
-ORDER BY page.rank, mention.start_char, mention.end_char DESC;
+ORDER BY rank;
 
 -- name: related_events
 -- The other events of an event's story that share its agent or its patient, in order.
@@ -95,6 +98,14 @@ SELECT role, entity_id, label, event_count FROM ranked WHERE rank <= 8 ORDER BY 
 -- name: story
 SELECT * FROM story_summaries WHERE story_id = :id;
 
+-- name: story_cast
+-- The entities that a story mentions most, those with a name first.
+SELECT entity_id, label
+FROM story_entities
+WHERE story_id = :id AND mention_count > 1 AND type <> 'time'
+ORDER BY is_named DESC, mention_count DESC, entity_id
+LIMIT 12;
+
 -- name: story_articles
 SELECT document_id, title, source, published_at, copy_of
 FROM articles
@@ -104,7 +115,7 @@ LIMIT :limit OFFSET :offset;
 
 -- name: event_sources
 -- Who reported each of these events, the earliest first. Copies are left out.
-SELECT DISTINCT ON (event_id, source) event_id, source, document_id, published_at
+SELECT DISTINCT ON (event_id, source) event_id, source, document_id, published_at, first_mention_id
 FROM event_reports
 WHERE event_id = ANY(CAST(:ids AS bigint[])) AND copy_of IS NULL
 ORDER BY event_id, source, published_at, document_id;

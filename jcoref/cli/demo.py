@@ -1,13 +1,14 @@
-"""`demo`."""
+"""`jcoref demo`."""
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from jcoref.cli.options import Format, OutputFormat
-from jcoref.cli.output import print_rows
+from jcoref.cli.output import counted, print_rows
 from jcoref.cli.progress import show_progress
+from jcoref.cli.serve import DEFAULT_PORT, Port, explore
 
 if TYPE_CHECKING:
     from jcoref.jobs.demo import Highlights
@@ -17,6 +18,8 @@ commands = typer.Typer()
 
 @commands.command()
 def demo(
+    serve: Annotated[bool, typer.Option("--serve", help="Then open it in the explorer.")] = False,
+    port: Port = DEFAULT_PORT,
     format: Format = OutputFormat.TABLE,
 ) -> None:
     """Resolve some invented news, and print its event chains.
@@ -31,36 +34,34 @@ def demo(
         found = highlights(database)
         if format == OutputFormat.TABLE:
             _print_chains(found)
+            browse = "" if serve else "`jcoref demo --serve` to explore it, "
+            typer.echo(f"\nNext: {browse}`jcoref run PATH` for your own news.")
         else:
             print_rows(found.events, format)
+        if serve:
+            explore(database, port=port)
 
 
 def _print_chains(found: "Highlights") -> None:
-    from rich.console import Console
-    from rich.padding import Padding
-    from rich.table import Table
-    from rich.text import Text
-
-    console = Console(highlight=False, markup=False, emoji=False)
     articles = sum(story["article_count"] for story in found.stories)
-    console.print(f"\n{articles} articles make {len(found.stories)} stories.", style="bold")
-    console.print("They are fiction: every person, firm, place, outlet and event is invented.")
-    console.print("Under each story are the events that more than one source reports.")
+    typer.secho(
+        f"\n{articles} articles, all fiction, make {len(found.stories)} stories.", bold=True
+    )
+    typer.echo("These are their most reported events, with the words that were used for each.")
     for story in found.stories:
-        counts = f"  {story['article_count']} articles, {story['source_count']} sources"
-        console.print(Text.assemble("\n", (story["title"], "bold cyan"), (counts, "dim")))
-        table = Table.grid(padding=(0, 2))
-        table.add_column(style="dim", no_wrap=True, min_width=10)
-        table.add_column()
+        size = typer.style(f"({counted(story['article_count'], 'article')})", dim=True)
+        typer.echo(f"\n{typer.style(story['title'], bold=True, fg='cyan')} {size}")
         for event in found.events:
             if event["story_id"] == story["story_id"]:
-                doubt = "" if event["factuality"] == "asserted" else f" ({event['factuality']})"
-                words = f"  {event['article_count']} articles: {', '.join(event['words'])}"
-                line = Text.assemble(event["label"], (doubt, "yellow"), (words, "dim"))
-                table.add_row(str(event["happened_on"] or ""), line)
-        console.print(Padding(table, (0, 0, 0, 2), expand=False))
-    names = ", ".join(entity["label"] for entity in found.shared_entities)
-    console.print(Text.assemble(("\nIn more than one story: ", "bold"), names or "nobody"))
-    console.print(
-        "\nNext: `jcoref demo --serve` to explore it, `jcoref run PATH` for your own news."
-    )
+                typer.echo(_line(event, ", ".join(event["words"][:3])))
+    if found.look_alikes:
+        typer.secho("\nAlike, but kept apart", bold=True)
+        for event in found.look_alikes:
+            typer.echo(_line(event, f"event {event['event_id']}"))
+    if names := ", ".join(entity["label"] for entity in found.shared_entities):
+        typer.echo(f"\n{typer.style('Followed across stories', bold=True)}\n  {names}")
+
+
+def _line(event: dict[str, Any], note: str) -> str:
+    day = f"{event['day'].day:>2} {event['day']:%b}" if event["day"] else " " * 6
+    return f"  {typer.style(day, dim=True)}  {event['label']}  {typer.style(f'[{note}]', dim=True)}"

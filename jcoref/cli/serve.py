@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -39,17 +40,19 @@ def serve(
 
 def explore(database: "Database", *, port: int = DEFAULT_PORT, **options: Any) -> None:
     """Print the explorer's address and serve it until Ctrl-C. On a terminal, open it too."""
+    import gc
     import threading
     import webbrowser
 
-    from jcoref.explorer.server import listen
+    from jcoref.explorer.server import serve
 
-    explorer = listen(database, port=port, **options)
-    print(explorer.url, flush=True)
-    say(f"The explorer is running{'' if explorer.writable else ', read-only'}. Ctrl-C stops it.")
-    if sys.stdout.isatty() and _has_screen():
-        threading.Thread(target=webbrowser.open, args=[explorer.url], daemon=True).start()
-    explorer.server.run()
+    with serve(database, port=port, **options) as explorer, suppress(KeyboardInterrupt):
+        gc.freeze()  # A full collection over the imported modules would hold up a page.
+        print(explorer.url, flush=True)
+        say(f"The explorer is running{', read-only' * (not explorer.writable)}. Ctrl-C stops it.")
+        if sys.stdout.isatty() and _has_screen():
+            threading.Thread(target=webbrowser.open, args=[explorer.url], daemon=True).start()
+        threading.Event().wait()
 
 
 def _has_screen() -> bool:

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from jcoref.explorer.requests import database, number, paged, required_number
 from jcoref.history.outcome import Correction
-from jcoref.jobs import audit, corrections, reading, trail
+from jcoref.jobs import audit, corrections, trail
 
 pages = Blueprint("auditing", __name__)
 
@@ -19,15 +19,6 @@ _CORRECTIONS = {
     "separate": ("one", "other"),
 }
 _ACTION = f"<any({', '.join(_CORRECTIONS)}):action>"
-
-
-@pages.get("/clusters/<id:cluster_id>/merges")
-def tree(cluster_id: int) -> ResponseReturnValue:
-    return render_template(
-        "tree.html",
-        cluster=reading.show(database(), cluster_id, limit=0),
-        tree=paged(partial(trail.merges, database(), cluster_id), 40, "merges"),
-    )
 
 
 @pages.get("/merges/<id:merge_id>")

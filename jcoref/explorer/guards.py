@@ -47,7 +47,7 @@ class Guards:
             abort(403, "Changes are taken only from this explorer's pages. Reload and try again.")
 
     def _is_own_name(self, header: str) -> bool:
-        """A site can point its own name at this machine, but it cannot take an address as a name."""
+        """A site can point its own name at this machine, but cannot take an address as a name."""
         name, colon, port = header.lower().rpartition(":")
         name = name if colon and port.isdigit() else header.lower()
         try:

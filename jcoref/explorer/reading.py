@@ -16,8 +16,6 @@ pages = Blueprint("reading", __name__)
 
 _ARTICLES_A_PAGE = 15
 _CHARACTERS_A_PAGE = 12_000
-# The tree of a larger cluster takes too long to stand on the cluster's own page.
-_LARGEST_TREE = 1500
 
 
 @pages.get("/")
@@ -71,7 +69,6 @@ def story(story_id: int) -> ResponseReturnValue:
         story=found,
         page=page._replace(rows=reading.with_casts(database(), page.rows)),
         articles=_some_articles(found, found["articles"], offset, "articles"),
-        entities=listings.entities(database(), story=story_id, limit=10),
     )
 
 
@@ -99,9 +96,6 @@ def cluster(cluster_id: int) -> ResponseReturnValue:
     if found["cluster_id"] != cluster_id:
         # Not permanent: a rollback gives the ID back.
         return redirect(url_for(".cluster", cluster_id=found["cluster_id"]))
-    tree = None
-    if found["mention_count"] <= _LARGEST_TREE:
-        tree = paged(partial(trail.merges, database(), cluster_id), 12, "merges")
     if found["kind"] == "event":
         stories = listings.stories(database(), story=found["story_id"]) if found["story_id"] else []
     else:
@@ -112,7 +106,7 @@ def cluster(cluster_id: int) -> ResponseReturnValue:
         page=_some_articles(found, list(reading.passages(found["mentions"])), offset, "page"),
         neighbours=reading.neighbours(database(), found),
         stories=stories,
-        tree=tree,
+        tree=paged(partial(trail.merges, database(), cluster_id), 12, "merges"),
     )
 
 

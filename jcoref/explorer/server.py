@@ -3,11 +3,15 @@
 import ipaddress
 import logging
 import socket
-from collections.abc import Collection
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 from flask import Flask, render_template
 from waitress.server import create_server
+from waitress.wasyncore import close_all
 from werkzeug.exceptions import HTTPException
 
 from jcoref.db.database import Database
@@ -21,11 +25,10 @@ _LARGEST_FORM = 65_536
 
 
 class Explorer(NamedTuple):
-    """A server that is listening. `server.run()` answers until it is interrupted."""
+    """A running explorer. Only a `writable` one takes corrections."""
 
     url: str
     writable: bool
-    server: Any
 
 
 def create_app(database: Database, guards: Guards) -> Flask:
@@ -44,15 +47,16 @@ def create_app(database: Database, guards: Guards) -> Flask:
     return app
 
 
-def listen(
+@contextmanager
+def serve(
     database: Database,
     *,
     host: str = "127.0.0.1",
     port: int = 0,
     allowed_hosts: Collection[str] = (),
     read_only: bool = False,
-) -> Explorer:
-    """Take the port, or with 0 any free one. Beyond loopback the explorer is read-only."""
+) -> Iterator[Explorer]:
+    """Run the explorer until the block ends. Port 0 is any. Beyond loopback it is read-only."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -63,12 +67,21 @@ def listen(
     address = ipaddress.ip_address(listener.getsockname()[0])
     guards = Guards(public=not address.is_loopback, hosts=allowed_hosts, read_only=read_only)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Requests may well queue.
-    server = create_server(
-        create_app(database, guards), sockets=[listener], max_request_body_size=_LARGEST_FORM
+    app = create_app(database, guards)
+    channels: dict[int, Any] = {}
+    server: Any = create_server(
+        app, map=channels, sockets=[listener], max_request_body_size=_LARGEST_FORM
     )
     name = f"[{address}]" if address.version == 6 else address
     url = f"http://{'localhost' if address.is_unspecified else name}:{listener.getsockname()[1]}/"
-    return Explorer(url, guards.writable, server)
+    loop = threading.Thread(target=server.run, daemon=True)
+    loop.start()
+    try:
+        yield Explorer(url, guards.writable)
+    finally:
+        server.task_dispatcher.shutdown()
+        server.trigger.pull_trigger(partial(close_all, channels))  # Which ends the loop.
+        loop.join()
 
 
 def _refuse(error: Exception) -> tuple[str, int]:

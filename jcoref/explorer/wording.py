@@ -40,6 +40,15 @@ def minute(moment: datetime.datetime | None) -> str:
     return f"{day(moment)}, {moment:%H:%M} UTC" if moment else "undated"
 
 
+def published(moment: datetime.datetime | None) -> str:
+    """An article that came with a day alone is stored as of midnight."""
+    return minute(moment) if moment and moment.time() != datetime.time() else day(moment)
+
+
+def source(article: dict[str, Any]) -> str:
+    return (article["source"] or f"Article {article['document_id']}").removeprefix("www.")
+
+
 def period(row: dict[str, Any]) -> str:
     """From the first report to the last."""
     first, last = day(row["first_reported_at"]), day(row["last_reported_at"])
@@ -73,7 +82,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "feature": feature,
     "minute": minute,
     "period": period,
+    "published": published,
     "role": ROLE_NAMES.get,
+    "source": source,
     "thousands": "{:,}".format,
     "web_address": web_address,
 }

@@ -61,6 +61,7 @@ def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
         raise UsageError(f"No day is both since {since} and until {until}.")
     text, entity, story = _words(filters.get("text")), filters.get("entity"), filters.get("story")
     searching = bool(filters.get("everything") or text)
+    queries, run = load_queries("listings"), {"after_run": filters.get("after_run")}
     with database.read() as connection:
         parameters = {
             "text": text,
@@ -69,7 +70,7 @@ def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
             "since": since,
             "until": until,
             "min_sources": filters.get("min_sources"),
-            "after_run": filters.get("after_run"),
+            "many_changes": connection.scalar(queries["many_changes"], run),
             # One who asks for something by name wants it even if it was mentioned once.
             "one_offs": searching or bool(entity),
             "background": searching,
@@ -77,7 +78,7 @@ def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
             "limit": filters.get("limit", 50),
             "offset": filters.get("offset", 0),
         }
-        rows = connection.execute(load_queries("listings")[name], parameters).mappings()
+        rows = connection.execute(queries[name], parameters | run).mappings()
         return [dict(row) for row in rows]
 
 

@@ -47,8 +47,17 @@ def show(database: Database, cluster_id: int, *, limit: int | None = 20, offset:
             if not newest:
                 cluster["participants"] = read_rows(connection, "participants", ids=[id])
             page = {"newest": newest, "limit": limit, "offset": offset}
-            return cluster | {"mentions": read_rows(connection, "mentions", id=id, **page)}
+            reports = read_rows(connection, "reports", id=id, **page)
+            return cluster | {"mentions": [it for report in reports for it in _mentions(report)]}
     raise NotFoundError(f"The cluster {cluster_id} is not resolved yet.")
+
+
+def _mentions(report: Row) -> Iterator[Row]:
+    text, mentions = report.pop("text"), report.pop("mentions")
+    for mention_id, start, end, first, last in mentions or ():
+        place = {"start_char": start, "end_char": end, "text": text[start:end]}
+        sentence = {"sentence_start": first, "sentence": text[first:last]}
+        yield {"mention_id": mention_id} | report | place | sentence
 
 
 def passages(mentions: Sequence[Row]) -> Iterator[tuple[Row, list[list[Piece]]]]:
@@ -115,12 +124,15 @@ def with_casts(database: Database, events: Sequence[Row]) -> list[Row]:
 
 
 def story(database: Database, story_id: int, *, limit: int | None = 20, offset: int = 0) -> Row:
-    """A story with a page of its `articles`, oldest first. An old ID is followed."""
+    """A story with its `cast` and a page of its `articles`, oldest first. An old ID is followed."""
     with database.read() as connection:
         id = find_story(connection, story_id).story_id
         articles = read_rows(connection, "story_articles", id=id, limit=limit, offset=offset)
         for found in read_rows(connection, "story", id=id):
-            return found | {"articles": articles}
+            return found | {
+                "articles": articles,
+                "cast": read_rows(connection, "story_cast", id=id),
+            }
     raise NotFoundError(f"The story {story_id} has no articles left.")
 
 

@@ -10,7 +10,7 @@ from jcoref.jobs.reading import read_rows
 
 def merges(database: Database, cluster_id: int, *, limit: int, offset: int) -> list[Row]:
     """A page of a cluster's merge tree, each merge with its `grounds`."""
-    tree = merge_tree(database, cluster_id)[offset : offset + limit]
+    tree = merge_tree(database, cluster_id, limit=limit, offset=offset)
     with database.read() as connection:
         grounds = explain_merges(connection, [merge["merge_id"] for merge in tree])
     return [merge | {"grounds": own} for merge, own in zip(tree, grounds, strict=True)]

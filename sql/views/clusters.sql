@@ -59,11 +59,11 @@ COMMENT ON COLUMN event_chains.date_precision IS
 COMMENT ON COLUMN event_chains.day IS
   'Its place on a timeline: happened_on, or else the day it was first reported.';
 COMMENT ON COLUMN event_chains.action IS 'The verb or noun that names it, in its dictionary form.';
-COMMENT ON COLUMN event_chains.place IS 'Where it happened. NULL if the articles do not say.';
+COMMENT ON COLUMN event_chains.place IS 'Where it happened. NULL if the articles name no place.';
 COMMENT ON COLUMN event_chains.granularity IS
   'How long such an event lasts, from seconds to decades.';
 COMMENT ON COLUMN event_chains.is_reporting IS
-  'Whether it only attributes words to someone, as "said" does.';
+  'Whether it only attributes words or thoughts to someone, as "said" does.';
 COMMENT ON COLUMN event_chains.keywords IS
   'Its words, for indexed search: keywords @@ websearch_to_tsquery(''english'', ...).';
 
@@ -78,7 +78,7 @@ COMMENT ON VIEW entities IS
 COMMENT ON COLUMN entities.entity_id IS 'The entity''s cluster ID.';
 COMMENT ON COLUMN entities.label IS 'Its best name, or else the words most used for it.';
 COMMENT ON COLUMN entities.type IS
-  'person, organisation, group (a nationality, religion or party), place, time or other.';
+  'person, organisation, group (a nationality, a party, "the crew"), place, time or other.';
 COMMENT ON COLUMN entities.granularity IS 'Its class in the granularity ontology.';
 COMMENT ON COLUMN entities.mention_count IS 'How many mentions it has.';
 COMMENT ON COLUMN entities.article_count IS 'How many articles mention it, copies included.';

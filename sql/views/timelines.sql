@@ -88,13 +88,15 @@ COMMENT ON COLUMN story_entities.mention_count IS 'How many mentions it has in t
 COMMENT ON COLUMN story_entities.article_count IS 'How many of this story''s articles mention it.';
 
 CREATE VIEW event_reports AS
-SELECT event.event_id, document_id, source, published_at, title, url, copy_of, report.mention_count
+SELECT event.event_id, document_id, source, published_at, title, url, copy_of, report.mention_count,
+       report.first_mention_id
 FROM event_summaries AS event
 CROSS JOIN LATERAL (
-  SELECT document_id, count(*) AS mention_count
-  FROM memberships JOIN mentions USING (mention_id)
+  SELECT mention_id / 1000000 AS document_id, count(*) AS mention_count,
+         min(mention_id) AS first_mention_id
+  FROM memberships
   WHERE chain_id = event.event_id
-  GROUP BY document_id
+  GROUP BY 1
 ) AS report
 JOIN articles USING (document_id);
 
@@ -107,6 +109,33 @@ COMMENT ON COLUMN event_reports.title IS 'As in articles.';
 COMMENT ON COLUMN event_reports.url IS 'As in articles.';
 COMMENT ON COLUMN event_reports.copy_of IS 'As in articles.';
 COMMENT ON COLUMN event_reports.mention_count IS 'How often this article mentions the event.';
+COMMENT ON COLUMN event_reports.first_mention_id IS 'The lowest ID among those mentions.';
+
+CREATE VIEW entity_reports AS
+SELECT entity.entity_id, entity.label AS entity_label, document_id, source, published_at, title, url,
+       copy_of, article.story_id
+FROM entity_summaries AS entity
+CROSS JOIN LATERAL (
+  -- The parts of a linked entity list its articles, which saves reading its mentions.
+  SELECT unnest(document_ids) AS document_id FROM linked_parts WHERE chain_id = entity.entity_id
+  UNION
+  SELECT mention_id / 1000000 FROM memberships
+  WHERE chain_id = entity.entity_id
+    AND NOT EXISTS (SELECT FROM linked_parts WHERE chain_id = entity.entity_id)
+) AS report
+JOIN articles AS article USING (document_id);
+
+COMMENT ON VIEW entity_reports IS
+  'An article that mentions an entity. Filter it by entity_id or entity_label.';
+COMMENT ON COLUMN entity_reports.entity_id IS 'The entity.';
+COMMENT ON COLUMN entity_reports.entity_label IS 'The entity''s label.';
+COMMENT ON COLUMN entity_reports.document_id IS 'The article.';
+COMMENT ON COLUMN entity_reports.source IS 'As in articles.';
+COMMENT ON COLUMN entity_reports.published_at IS 'As in articles.';
+COMMENT ON COLUMN entity_reports.title IS 'As in articles.';
+COMMENT ON COLUMN entity_reports.url IS 'As in articles.';
+COMMENT ON COLUMN entity_reports.copy_of IS 'As in articles.';
+COMMENT ON COLUMN entity_reports.story_id IS 'As in articles.';
 
 CREATE VIEW event_changes AS
 SELECT change.run_id, change.change, event_id, story_id, label, factuality, day, mention_count,

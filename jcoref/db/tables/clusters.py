@@ -103,6 +103,7 @@ changes = Table(
     required_text("change"),
     one_of("change", "made", "grown", "merged", "split", "shrunk", "removed"),
     Index("changes_run_id_idx", "run_id"),
+    Index("changes_cluster_id_idx", "cluster_id"),
 )
 
 judgements = Table(

@@ -47,10 +47,11 @@ def _keywords(table: str) -> Index:
     return Index(f"{table}_keywords_idx", words, postgresql_using="gin")
 
 
-def _repeated(table: str, *columns: str) -> Index:
+def _repeated(table: str, column: str, *, newest_first: bool = False) -> Index:
     """An index that leaves out the one-off mentions, which are most of the rows."""
-    name = "_".join((table, *columns, "idx"))
-    return Index(name, *columns, postgresql_where=text("mention_count > 1"))
+    name = f"{table}_{column}{'_desc' * newest_first}_idx"
+    key = text(f"{column} DESC NULLS LAST") if newest_first else column
+    return Index(name, key, postgresql_where=text("mention_count > 1"))
 
 
 event_summaries = Table(
@@ -64,7 +65,7 @@ event_summaries = Table(
     Column("day", Date),
     Column("is_reporting", Boolean, nullable=False),
     required_text("label"),
-    required_text("action"),
+    required_text("action", index=True),
     required_text("factuality"),
     Column("date_precision", Text),
     Column("granularity", Text),
@@ -72,6 +73,7 @@ event_summaries = Table(
     required_text("other_words"),
     _keywords("event_summaries"),
     _repeated("event_summaries", "day"),
+    _repeated("event_summaries", "day", newest_first=True),
     Index("event_summaries_source_count_idx", "source_count", "mention_count"),
 )
 
@@ -101,6 +103,8 @@ entity_summaries = Table(
     required_text("other_words"),
     _keywords("entity_summaries"),
     _repeated("entity_summaries", "article_count"),
+    _repeated("entity_summaries", "first_reported_at"),
+    _repeated("entity_summaries", "last_reported_at", newest_first=True),
 )
 
 # The story-level clusters that are linked to others. An entity that is in most of the archive is

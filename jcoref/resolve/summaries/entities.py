@@ -25,7 +25,7 @@ _TYPE_OF_NAME = {
     "DATE": "time",
     "TIME": "time",
 }
-_TYPE_OF_SLOT = {"human": "person", "location": "place", "time": "time"}
+_TYPE_OF_SLOT = {"location": "place", "time": "time"}
 
 
 class Part(NamedTuple):
@@ -128,6 +128,10 @@ def _read_parts(connection: Connection, cluster_ids: Sequence[int]) -> Iterator[
 
 
 def _type_of(mention: Any) -> str:
+    if mention.slot == "human" and mention.name_type not in _TYPE_OF_NAME:
+        if mention.granularity == "gran_group":
+            return "group"
+        return "other" if mention.name else "person"  # Not every unknown name is a person's.
     return _TYPE_OF_NAME.get(mention.name_type) or _TYPE_OF_SLOT.get(mention.slot, "other")
 
 

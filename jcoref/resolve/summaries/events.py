@@ -25,7 +25,7 @@ from jcoref.resolve.summaries.phrases import name_of, shorten
 
 # To announce or to testify is news in itself.
 _NEWS = word_set("announce testify admit warn promise vow")
-_REPORTING = (REPORTING_VERBS - _NEWS) | word_set("report believe think know feel")
+_REPORTING = (REPORTING_VERBS - _NEWS) | word_set("report statement believe think know feel")
 _MOST_CAUTIOUS_FIRST = ("denied", "possible", "asserted")
 
 
@@ -96,7 +96,7 @@ def _event(
         label = noun_label(*wording, _named_cast(roles, len(actions)))
     happened_on, precision = _date(actions)
     days = filter(None, (reports[document_id].day for document_id in coverage.document_ids))
-    places = [argument for argument in roles if argument.role == "location"]
+    places = [it for it in roles if it.role == "location" and it.form == "proper"]
     words = [word for mention in actions for word in (mention.lemma, mention.head)]
     words += [it.label if it.is_named else name_of(it) for it in roles if it.role != "time"]
     return Event(
@@ -115,7 +115,7 @@ def _event(
         shorten(best.lemma),
         factuality,
         commonest(mention.granularity for mention in actions),
-        commonest(map(name_of, [place for place in places if place.is_named] or places)),
+        commonest(map(name_of, places)),
         other_words(label, words),
     )
 

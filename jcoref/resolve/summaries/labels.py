@@ -60,7 +60,8 @@ def noun_label(
 ) -> str:
     """Word an event after a noun or an adjective. A bare noun gets a name from `cast`, by role."""
     words = shorten(unquoted(mention.text)) or mention.text
-    if mention.start_char == mention.sentence_start and not mention.name and words[1:].islower():
+    is_first = mention.start_char == mention.sentence_start
+    if is_first and words[1:].islower() and not (mention.name or _POSSESSOR.search(words)):
         words = words.lower()
     rest = shorten(complement(mention, arguments, text, ("arg0", *_OBJECTS)), _LONGEST_COMPLEMENT)
     before = text[max(mention.start_char - 30, 0) : mention.start_char]
@@ -70,7 +71,7 @@ def noun_label(
         return _headline(_holder(mention, arguments, factuality, before), words, rest)
     if determiner := _DETERMINER.match(words):
         words = words[determiner.end() :]
-    if not rest and len(words.split()) < 3 and not mention.name:
+    if not rest and len(words.split()) < 3 and not (mention.name or _POSSESSOR.search(words)):
         for role, form in _BARE_NOUN.items():
             if role in cast and cast[role].split()[-1] not in words:
                 return _hedged(form.format(noun=words, name=cast[role]), factuality)
