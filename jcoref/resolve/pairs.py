@@ -17,6 +17,8 @@ from jcoref.resolve.word_features import WordFeatures
 
 _WORDS = slice(len(AFFINITY_FEATURES), len(AFFINITY_FEATURES) + len(WORD_FEATURES))
 _ROLES = slice(_WORDS.stop, _WORDS.stop + len(ROLE_FEATURES))
+# No shared role lifts a pair over the bar if its strongest link is weaker than this.
+_WORTH_A_JOIN = 0.2
 
 
 class Pairs:
@@ -74,10 +76,13 @@ class Pairs:
             | (self._beside_absorbed[left] & self._beside_grown[right])
             | (self._beside_absorbed[right] & self._beside_grown[left])
         )
-        if self.changed.any():
-            sides, places, mine, theirs = self._sides(self.changed)
+        joined = self.changed
+        if self.rules.settings.candidates == "nearest":
+            joined = joined & (self.graph.affinities[self._strongest] >= _WORTH_A_JOIN)
+        if joined.any():
+            sides, places, mine, theirs = self._sides(joined)
             found = shared_roles(connection, sides, self.graph.mention_ids[places], mine, theirs)
-            self.features[self.changed, _ROLES], self._shared[self.changed] = found
+            self.features[joined, _ROLES], self._shared[joined] = found
 
         events = np.bincount(self.clusters, self._events, len(self.cluster_ids)) > 0
         proper = np.zeros_like(events)

@@ -20,9 +20,11 @@ LOG = "SELECT count(*) FROM merge_history"
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0}
     options["worker_dashboard_address"] = "127.0.0.1:0"
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        with Client(cluster, set_as_default=False) as client:
-            yield client
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
 
 
 def test_a_worker_killed_in_a_round_loses_and_doubles_nothing(
