@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -64,6 +65,11 @@ def find_header(start: str, merit: Merit) -> Header:
         key=lambda header: (merit(header.names), -header.line, len(header.names)),
         default=Header([], ",", 0),
     )
+
+
+def cell_id(cell: str) -> str:
+    """An ID without the `.0` that pandas adds in a column with gaps."""
+    return re.sub(r"\A(\d+)\.0\Z", r"\1", cell)
 
 
 def _telling_bytes(file: File) -> bytes:

@@ -162,8 +162,10 @@ def _join(summary: str, start: str) -> str:
 
 
 def _label(value: Any, field: str) -> str | None:
+    if isinstance(value, dict) and "rendered" in value:
+        return _body(value, field)
     if isinstance(value, dict):
-        for key in ("name", "title", "rendered", "id"):
+        for key in ("name", "title", "id"):
             if key in value and not isinstance(value[key], dict | None):
                 return _label(value[key], field)
         return None

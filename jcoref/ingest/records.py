@@ -1,6 +1,7 @@
 """What every reader yields: a record to store, or a rejection with its cause."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -99,8 +100,8 @@ def storable(text: str) -> str:
 
 
 def one_line(text: str | None) -> str | None:
-    """Collapse white space. Nothing left is None."""
-    return " ".join(storable(text or "").split()) or None
+    """Collapse white space, and compose accents. Nothing left is None."""
+    return " ".join(unicodedata.normalize("NFC", storable(text or "")).split()) or None
 
 
 def make_record(origin: str, body: str, *, title: str | None = None, **fields: Any) -> Record:
@@ -110,6 +111,7 @@ def make_record(origin: str, body: str, *, title: str | None = None, **fields: A
     title = one_line(title)
     text = storable(body)
     if fields.get("mentions") is None:
+        text = unicodedata.normalize("NFC", text)
         text = _LINE_END.sub("\n", text).strip() if "\r" in text else text.strip()
         if title and not _starts_with(text, title):
             text = f"{title}\n{text}" if text else title

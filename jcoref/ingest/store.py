@@ -84,6 +84,8 @@ class _Batch:
             document, outcome = self._add(record, _language(record)), "added"
         elif document.state == "retracted":
             outcome = "withdrawn"
+        elif keys.text in document.keys and _is_reversion(record, document):
+            outcome = self._edit(document, record, _language(record))
         elif keys.whole in document.keys:
             outcome = "unchanged"
         elif keys.text in document.keys or _is_superseded(record, document):
@@ -190,6 +192,13 @@ def _is_superseded(record: Record, document: Stored) -> bool:
         return record.teaser
     updated = instant(record.updated)
     return bool(updated and document.updated_at and updated < document.updated_at)
+
+
+def _is_reversion(record: Record, document: Stored) -> bool:
+    """Whether a text that the document once had is, by the publisher's dates, the latest again."""
+    updated = instant(record.updated)
+    is_later = bool(updated and document.updated_at and updated > document.updated_at)
+    return is_later and record.text != document.text and record.teaser == document.is_teaser
 
 
 def _details(record: Record) -> dict[str, Any]:

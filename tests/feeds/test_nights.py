@@ -64,7 +64,8 @@ def test_four_nights(cli, rows, new_site, ferry, monkeypatch):
     assert [len(trouble.requests[path]) for path in paths] == [1, 3, 1, 1]
 
     # Night 2: a 304, yet the walled page is tried again. A copy comes. The busy feed is left alone.
-    copy = {"title": "Ferry hits sandbank", "link": f"{wire.url}/a", "content:encoded": ferry}
+    spaced = ferry.replace("\n", "\n\n")
+    copy = {"title": "Ferry hits sandbank", "link": f"{wire.url}/a", "content:encoded": spaced}
     wire.routes["/rss"] = wire.rss(copy)
     trouble.routes["/error"] = trouble.routes["/broken"] = trouble.rss()
     assert night() == 0

@@ -124,6 +124,17 @@ def test_a_record_is_recognised_again(archive, case):
     assert archive.everything() == before
 
 
+def test_an_edit_that_the_publisher_takes_back_is_an_edit_too(archive):
+    texts = (FIRE, edited(FIRE), FIRE)
+    versions = [
+        item(body, "1", "/a", updated=MONDAY.replace(hour=hour)) for hour, body in enumerate(texts)
+    ]
+    for version in versions:
+        archive.store(version)
+    assert archive.store(*versions) == {"unchanged": 3}
+    assert (archive.column("text"), archive.column("version")) == ([FIRE], [3])
+
+
 def test_items_of_one_feed_that_share_a_guid_and_a_link_stay_apart(archive, read):
     def feed(*titles):
         items = "".join(

@@ -9,6 +9,7 @@ import random
 import subprocess
 import sys
 import tarfile
+import unicodedata
 import zipfile
 from datetime import UTC, datetime
 
@@ -67,6 +68,8 @@ SAVED = {
     "plain.jsonl": LINES,
     "windows.jsonl": "\ufeff" + LINES.replace("\n", "\r\n\r\n"),
     "powershell.jsonl": LINES.encode("utf-16"),
+    "decomposed.jsonl": unicodedata.normalize("NFD", LINES),
+    "pandas.csv": table().replace("\n1,", "\n1.0,").replace("\n2,", "\n2.0,"),
     "lines-misnamed.txt": LINES,
     "array.json": json.dumps(ROWS),
     "array-misnamed.jsonl": json.dumps(ROWS, indent=2),
@@ -133,6 +136,11 @@ def test_the_title_is_not_repeated_and_other_fields_are_kept(read):
     assert (first.text, first.story) == ("Fire\nIt burned.", "gold")
     assert first.metadata == {"desk": {"a": " "}}
     assert (second.text, second.source) == ("Fire\nFiremen came.", "post.example")
+
+
+def test_wordpress_gives_its_title_and_its_text_as_html(read):
+    post = {"title": {"rendered": "It&#8217;s <em>out</em>"}, "content": {"rendered": "<p>Yes</p>"}}
+    assert read("posts.json", json.dumps([post]))[0].text == "It’s out\nYes"
 
 
 def test_columns_can_be_mapped(read):

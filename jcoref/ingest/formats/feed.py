@@ -218,7 +218,8 @@ def _record(
 def _text(detail: dict[str, str]) -> str:
     value = detail.get("value", "")
     is_plain = detail.get("type") == "text/plain" and not _INLINE_TAG.search(value)
-    return value if is_plain else html_text(value)
+    # Many feeds call their text HTML, yet part its paragraphs with blank lines.
+    return value if is_plain else html_text(re.sub(r"\n[ \t\r]*\n", "<br>", value))
 
 
 def _values(items: Any, key: str) -> list[str]:

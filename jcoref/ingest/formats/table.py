@@ -1,11 +1,10 @@
 """CSV and TSV: a row is an article."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from jcoref.ingest.dates import evident_order
-from jcoref.ingest.delimited import Merit, Table, find_header, open_table
+from jcoref.ingest.delimited import Merit, Table, cell_id, find_header, open_table
 from jcoref.ingest.fields import find_fields, has_text, no_text_among, record_from
 from jcoref.ingest.files import File, attempt, check_decoded, encoding_of
 from jcoref.ingest.records import InputError, Item, ReadOptions, Record, Rejection
@@ -62,6 +61,5 @@ def _record(row: list[str], origin: str, table: Table, file: File) -> Record:
     cells = dict(zip(table.names, map(str.strip, row), strict=False))
     record = record_from(cells, origin, file.options, file=file.location)
     record.metadata = {name: cell for name, cell in record.metadata.items() if cell}
-    if record.external_id and re.fullmatch(r"\d+\.0", record.external_id):
-        record.external_id = record.external_id[:-2]  # As pandas writes IDs with gaps.
+    record.external_id = record.external_id and cell_id(record.external_id)
     return record
