@@ -105,6 +105,39 @@ def test_an_outlets_footer_and_a_name_in_every_article_make_no_story(archive):
     assert len(archive.stories()) == 60
 
 
+def loosely_alike(*, shared):
+    """Two articles of 100 words that have only some in common, in another order."""
+    rng = random.Random(4)
+    common = words(rng, shared)
+    return [article(rng, common + words(rng, 100 - shared), 100) for _ in range(2)]
+
+
+@pytest.mark.parametrize(("on", "stories"), [("2024-05-01", 1), ("2024-05-10", 2)])
+def test_articles_of_one_day_need_less_in_common(archive, on, stories):
+    first, second = loosely_alike(shared=22)
+    archive.do(place_documents, archive.store(first) + archive.store(second, on=on))
+    assert len(archive.stories()) == stories
+
+
+@pytest.mark.parametrize(("source", "stories"), [("Bugle", 2), ("Post", 1)])
+def test_articles_of_one_outlet_need_more_in_common(archive, source, stories):
+    first, second = loosely_alike(shared=18)
+    ids = archive.store(first, source="Bugle") + archive.store(second, source=source)
+    archive.do(place_documents, ids + archive.store(*QUAKE, *MERGER))
+    assert len(archive.stories()) - 2 == stories
+
+
+@pytest.mark.parametrize(("on", "stories"), [("2024-05-01", 1), (None, 2)])
+def test_two_well_reported_look_alikes_are_one_story_only_if_their_dates_agree(
+    archive, on, stories
+):
+    rng = random.Random(5)
+    common = words(rng, 65)
+    happenings = [common + words(rng, 55) for _ in range(2)]
+    archive.add(*(article(rng, own, 70) for own in happenings for _ in range(8)), on=on)
+    assert len(archive.stories()) == stories
+
+
 def test_a_copy_is_in_its_originals_story_whichever_comes_first(archive):
     [original] = archive.store(QUAKE[0])
     archive.add(MERGER[0], copy_of=original)
