@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection
 
 from jcoref.db.copy import copy_rows
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.resolve.breakage import Breakage, find_breakage
 from jcoref.resolve.marks import Judgements
 from jcoref.resolve.merge_log import ends, grounds, record_merges, undo_merges
@@ -52,7 +52,7 @@ def publish(
     """
     queries = load_queries("publish")
     stale = connection.execute(queries["stale"]).all()
-    changed = connection.execute(queries["changed_clusters"], {"stale_ids": _firsts(stale)}).all()
+    changed = fetch_rows(connection, queries["changed_clusters"], {"stale_ids": _firsts(stale)})
     pieces = {(row.cluster_id, row.chain_id) for row in changed}
     breakage = find_breakage(connection, stale, changed)
     links = [_Link(ends(merge), grounds(merge)) for merge in restored]
@@ -124,7 +124,7 @@ def _join(
         for merge in connection.execute(queries["links_in_chains"], wanted)
     ]
     places = _places(connection, [*old_links, *new_links])
-    pieces = changed | set(places.values())
+    pieces = changed | breakage.holds | set(places.values())
     pieces.update(connection.execute(queries["pieces"], wanted))
     judgements = Judgements(
         connection,

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, islice
 from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from jcoref.analysis.records import MENTIONS_PER_DOCUMENT
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.resolve.names.ambiguity import CALLINGS, is_generic, region_after
 from jcoref.resolve.names.choice import Name, key_of, variants
 from jcoref.resolve.names.listed import NameList
@@ -15,7 +15,7 @@ from jcoref.resolve.names.namesakes import Anchor
 from jcoref.resolve.names.spelling import acronyms, name_words, usual_name
 from jcoref.resolve.names.vocabulary import USUAL_NAMES, word_set
 
-Members: TypeAlias = Sequence[Row[Any]]
+Members: TypeAlias = Sequence[Any]
 
 _CONTEXT_NAMES = 20
 _CONTEXT_DOCUMENTS = 2
@@ -27,7 +27,9 @@ _CARRIERS = word_set("afp cnn facebook getty instagram reuters twitter youtube")
 
 def named_clusters(connection: Connection, cluster_ids: Sequence[int]) -> dict[int, Members]:
     """The entity clusters that hold a name, each with its names and its nouns for people."""
-    rows = connection.execute(load_queries("names")["cluster_names"], {"cluster_ids": cluster_ids})
+    rows = fetch_rows(
+        connection, load_queries("names")["cluster_names"], {"cluster_ids": cluster_ids}
+    )
     return {key: list(members) for key, members in groupby(rows, lambda row: row.cluster_id)}
 
 

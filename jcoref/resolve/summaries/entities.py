@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from jcoref.db.copy import copy_rows
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.resolve.summaries.coverage import commonest, find_coverage, load_reports, other_words
 from jcoref.resolve.summaries.phrases import shorten
 
@@ -106,7 +106,7 @@ def store_entities(connection: Connection, chain_ids: Sequence[int]) -> dict[int
 
 def _read_parts(connection: Connection, cluster_ids: Sequence[int]) -> Iterator[Part]:
     query = load_queries("summaries")["cluster_members"]
-    rows = connection.execute(query, {"ids": cluster_ids}).all()
+    rows = fetch_rows(connection, query, {"ids": cluster_ids})
     reports = load_reports(connection, rows)
     for cluster_id, group in groupby(rows, itemgetter(0)):
         mentions = list(group)

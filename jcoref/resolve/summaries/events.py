@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from jcoref.analysis.syntax import word_set
 from jcoref.analysis.verbs import REPORTING_VERBS
 from jcoref.db.copy import copy_rows
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.resolve.summaries.coverage import (
     Report,
     commonest,
@@ -54,9 +54,9 @@ class Event(NamedTuple):
 def store_events(connection: Connection, event_ids: Sequence[int]) -> None:
     """Summarise events whose participants are summarised already."""
     queries = load_queries("summaries")
-    rows = connection.execute(queries["event_members"], {"ids": event_ids}).all()
+    rows = fetch_rows(connection, queries["event_members"], {"ids": event_ids})
     reports = load_reports(connection, rows)
-    found = connection.execute(queries["event_arguments"], {"ids": [row[1] for row in rows]})
+    found = fetch_rows(connection, queries["event_arguments"], {"ids": [row[1] for row in rows]})
     arguments = defaultdict(list, {key: list(own) for key, own in groupby(found, itemgetter(0))})
     texts = dict(connection.execute(queries["texts"], {"ids": list(reports)}).all())
 
