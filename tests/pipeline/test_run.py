@@ -103,7 +103,9 @@ def test_a_run_stopped_after_any_transaction_is_finished_to_the_same_clusters(
     with new_database() as database:
         with pytest.raises(InterruptedError):
             load(database, SAMPLE)
-        while column(database, "SELECT count(*) FROM documents WHERE state = 'paired'") != [0]:
+        counts = []
+        while (count := column(database, "SELECT count(*) FROM merges")) not in counts:
+            counts.append(count)
             assert check(database) == []
             assert clusters(database) == {}
             with pytest.raises(InterruptedError):
