@@ -63,6 +63,8 @@ def evaluate(
         raise UsageError("Gold slots come only with gold mentions.")
     if loaded.settings.candidates == "templates" and protocol.mentions == "gold":
         protocol = replace(protocol, slots=True)
+    if loaded.settings.stories == "none" and protocol.stories == "predicted":
+        protocol = replace(protocol, stories="none")
     documents = read_corpus(corpus, split, topics=topics, others=protocol.others)
     if conll is not None:
         _make_folder(Path(conll))

@@ -39,7 +39,8 @@ def _frames(
     for analysis in analyses:
         for predicate_id, argument_id, role in analysis.arguments:
             if role not in ("left", "right") and {predicate_id, argument_id} <= mentions.keys():
-                frames[predicate_id].add((role, mentions[argument_id].lemma))
+                if mentions[predicate_id].kind == "event":
+                    frames[predicate_id].add((role, mentions[argument_id].lemma))
                 if mentions[argument_id].kind == "entity":
                     frames[argument_id].add((role, mentions[predicate_id].lemma))
     return frames

@@ -16,7 +16,7 @@ from jcoref.resolve.model import GROUPS, Regressor, Rules, Scorer
 from jcoref.resolve.pairs import Pairs
 from jcoref.resolve.partition import Partition
 from jcoref.resolve.rule_steps import join_certain, load_partition
-from jcoref.training.regression import Examples
+from jcoref.training.regression import LEAST_EXAMPLES, Examples
 
 
 def initial_scorer(
@@ -30,6 +30,7 @@ def initial_scorer(
     """Fit the features that `rules` names, on batches of stories that are not yet sieved.
 
     The examples are the nominal pairs after each merge by a sieve, and at the end the verbal ones.
+    A group with too few of them, as where only events are labelled, keeps its weights.
     """
     examples = Examples(gold)
     unscored = Rules(rules.settings, dict.fromkeys(GROUPS, Regressor(0.0, (), ())))
@@ -38,12 +39,13 @@ def initial_scorer(
             _replay_sieves(connection, run_id, unscored, stories, examples)
             merges.rollback()
         progress("Learning from the sieves", done, len(batches))
-    scorer = {}
-    for group, old in rules.scorer.items():
-        if (fitted := examples.fit(group, old.features)) is None:
-            raise JcorefError(f"The training documents have too few pairs of {group} mentions.")
-        scorer[group] = fitted
-    return scorer
+    fitted = {group: examples.fit(group, old.features) for group, old in rules.scorer.items()}
+    if not any(fitted.values()):
+        raise JcorefError(
+            "The training documents have too few labelled mentions in one story: "
+            f"learning takes at least {LEAST_EXAMPLES} pairs."
+        )
+    return {group: fitted[group] or old for group, old in rules.scorer.items()}
 
 
 def _replay_sieves(

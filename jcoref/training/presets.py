@@ -1,6 +1,6 @@
 """Training the papers' systems. A preset's folder says which settings and features it has."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -9,11 +9,12 @@ from sqlalchemy import text
 from jcoref.analysis.analyser import Analyser
 from jcoref.analysis.records import Analysis
 from jcoref.db.queries import load_queries
+from jcoref.errors import JcorefError
 from jcoref.evaluation.corpora import LabelledDocument
 from jcoref.evaluation.lee_protocol import is_fully_labelled
 from jcoref.evaluation.protocol import Found, match_by_head
 from jcoref.evaluation.scratch import scratch_run, store_corpus
-from jcoref.pipeline.analysing import in_batches
+from jcoref.pipeline.batching import in_batches
 from jcoref.progress import Progress, silent
 from jcoref.resolve.model import Model, Rules, Scorer, register_model, save_model
 from jcoref.resolve.settling import pair_documents
@@ -80,6 +81,7 @@ def _train_lee(model: Model, documents: Sequence[LabelledDocument], progress: Pr
             members = dict(connection.execute(load_queries("evaluation")["stories"]).all())
             stories = [[analyses[one] for one in story] for story in members.values()]
             stories.sort(key=lambda story: len(_mention_ids(story)))  # Alike in number of rounds.
+            _check_size(model, stories[-1], dict(zip(ids, documents, strict=True)))
             batches = in_batches(stories, lambda s: len(_mention_ids(s)) ** 2 // 2, PAIRS_PER_BATCH)
             rules = register_model(connection, model)
             start = initial_scorer(connection, run.run_id, rules, batches, gold, progress)
@@ -93,6 +95,17 @@ def _train_lee(model: Model, documents: Sequence[LabelledDocument], progress: Pr
                 epochs=EPOCHS,
                 progress=progress,
             )
+
+
+def _check_size(
+    model: Model, story: Sequence[Analysis], documents: Mapping[int, LabelledDocument]
+) -> None:
+    count, limit = len(_mention_ids(story)), model.settings.max_story_mentions
+    if limit is not None and count > limit:
+        raise JcorefError(
+            f"{documents[story[0].document_id].record.origin}: its story has {count:,} mentions. "
+            f"{model.name} compares every pair, so it takes at most {limit:,} in a story."
+        )
 
 
 def _mention_ids(analyses: Sequence[Analysis]) -> list[int]:

@@ -10,15 +10,17 @@ from jcoref.evaluation.lee_protocol import filter_clusters
 from jcoref.evaluation.protocol import Found
 from jcoref.ingest.records import Record
 from jcoref.resolve import rounds
+from jcoref.resolve.best_pairs import BestPairs
 from jcoref.resolve.model import Rules, load_model, save_model
 from jcoref.resolve.pairs import Pairs
 from jcoref.training import presets
-from tests.archive import column, load, mention, sample, together
+from tests.archive import column, load, mention, model_with, sample, together
 
 ARTICLES = [
     {"id": "a", "text": "Neighbours helped Varga. A tall pilot landed the plane near Oslo."},
     {"id": "b", "text": "Varga praised the help in Oslo. The young pilot landed the plane."},
 ]
+LEMMAS = {"event_lemmas": 0.9}
 
 
 def variant(folder, name, **settings):
@@ -48,6 +50,42 @@ def test_lee2012_makes_one_merge_a_round(database, tmp_path):
     assert numbers == list(range(1, len(numbers) + 1)) != []
 
 
+def test_two_mentions_of_say_merge_only_if_they_share_an_argument(database, tmp_path):
+    articles = [
+        {"id": "a", "text": "Imre Varga said so. Nadia Okafor said nothing. Tom Reed laughed."},
+        {"id": "b", "text": "Imre Varga said so again. Ann Moreau laughed."},
+    ]
+    settings = {"mentions": "untyped", "sieves": "story", "merging": "best"}
+    load(database, articles, model=model_with(tmp_path, event=LEMMAS, entity={}, **settings))
+    varga, okafor = (mention(database, "a", "said", nth) for nth in (0, 1))
+    assert together(database, varga, mention(database, "b", "said"))
+    assert not together(database, varga, okafor)
+    assert together(database, *(mention(database, one, "laughed") for one in "ab"))
+
+
+def test_a_noun_meets_its_verb_through_wordnet(database, tmp_path):
+    articles = [{"id": "a", "text": "The firm developed a drug. The development took years."}]
+    settings = {"mentions": "untyped", "merging": "best"}
+    load(database, articles, model=model_with(tmp_path, event=LEMMAS, entity={}, **settings))
+    assert together(database, *(mention(database, "a", w) for w in ("developed", "development")))
+    kinds = "SELECT kind FROM chain_mentions WHERE text IN ('The development', 'a drug') ORDER BY 1"
+    assert sorted(column(database, kinds)) == ["entity", "event"]
+
+
+def test_lee2012_has_the_features_of_table_2_and_no_vectors():
+    model = load_model("lee2012")
+    roles = ("arg0", "arg1", "arg2", "time", "location")
+    both = {"synonym_links", "shared_roles", *(f"same_{role}" for role in roles)}
+    entities = {"entity_heads", "similar_words", "number", "animacy", "gender", "name_type"}
+    entities |= {f"{role}_of_same" for role in roles}
+    assert {group: set(regressor.features) for group, regressor in model.scorer.items()} == {
+        "event": both | {"event_lemmas"},
+        "proper": both | entities,
+        "common": both | entities,
+    }
+    assert not model.settings.encoder
+
+
 def test_a_story_past_the_limit_is_refused(database, tmp_path):
     model = variant(tmp_path, "lee2012", stories="none", max_story_mentions=5)
     with pytest.raises(JcorefError, match="at most 5 in a story"):
@@ -72,7 +110,7 @@ def test_scoring_only_the_changed_pairs_gives_the_same_merges(database, tmp_path
         return made
 
     quick = merges()
-    monkeypatch.setattr(rounds, "BestPairs", Pairs)
+    monkeypatch.setattr(BestPairs, "_gather_links", Pairs._gather_links)
     assert merges() == quick
     assert len(quick) > 5
 
@@ -87,25 +125,43 @@ def labelled(words, mentions, story="story"):
     )
 
 
-def test_algorithm_2_learns_that_the_same_lemma_corefers(tmp_path, monkeypatch):
-    monkeypatch.setattr(presets, "EPOCHS", 2)
-    names, things = ["Varga", "Okafor", "Lindqvist", "Moreau", "Tanaka"], "car boat house farm mill"
+def reports(kinds=("entity", "event")):
+    """Six reports of five events. Who takes part changes from report to report."""
+    names = ["Varga", "Okafor", "Lindqvist", "Moreau", "Tanaka"]
+    things = ["the car", "the boat", "the house", "the farm", "the mill"]
     verbs = ["bought", "painted", "burned", "visited", "insured"]
-    documents = []
-    for _ in range(6):
+    for number in range(6):
         words, mentions = "", []
-        for name, verb, thing in zip(names, verbs, things.split(), strict=True):
-            for part, kind in ((name, "entity"), (verb, "event"), (f"the {thing}", "entity")):
-                mentions.append((len(words), len(words) + len(part), kind, part))
+        for place, verb in enumerate(verbs):
+            name, thing = names[(place + number) % 5], things[(place + 2 * number) % 5]
+            for part, kind in ((name, "entity"), (verb, "event"), (thing, "entity")):
+                if kind in kinds:
+                    mentions.append((len(words), len(words) + len(part), kind, part))
                 words += f"{part} "
             words = f"{words[:-1]}. "
-        documents.append(labelled(words, mentions))
-    presets.train_preset(load_model("lee2012"), documents, tmp_path)
-    scorer = load_model(tmp_path).scorer["event"]
-    weights = dict(zip(scorer.features, scorer.weights, strict=True))
-    assert scorer.features == load_model("lee2012").scorer["event"].features
-    assert abs(scorer.bias) < 0.1
-    assert weights["event_lemmas"] + weights["synonym_links"] > 0.3
+        yield labelled(words, mentions)
+
+
+def test_algorithm_2_learns_what_the_labels_show_and_keeps_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr(presets, "EPOCHS", 2)
+    start = load_model(variant(tmp_path / "start", "lee2012", stories="none"))
+    presets.train_preset(start, list(reports(["event"])), tmp_path)
+    scorer = load_model(tmp_path).scorer
+    weights = dict(zip(scorer["event"].features, scorer["event"].weights, strict=True))
+    assert abs(scorer["event"].bias) < 0.1
+    assert weights["event_lemmas"] + weights["synonym_links"] > 0.9
+    assert abs(weights["same_arg0"]) < 0.1
+    assert scorer["proper"] == start.scorer["proper"]
+
+
+@pytest.mark.parametrize(
+    ("count", "limit", "cause"),
+    [(1, None, "too few labelled mentions"), (6, 50, "test: its story has 90 mentions")],
+)
+def test_training_refuses_too_little_and_too_much(tmp_path, count, limit, cause):
+    model = load_model(variant(tmp_path, "lee2012", stories="none", max_story_mentions=limit))
+    with pytest.raises(JcorefError, match=cause):
+        presets.train_preset(model, list(reports())[:count], tmp_path / "new")
 
 
 def test_lees_filter_goes_by_the_gold_mentions_in_a_cluster():
