@@ -10,17 +10,17 @@ from jcoref.analysis.records import Analysis
 from jcoref.resolve.affinity import words
 from jcoref.resolve.affinity.bags import Rows, codes, distinct_pairs
 from jcoref.resolve.affinity.model import AffinityModel, PairFeatures, load_affinity_model
-from jcoref.resolve.affinity.table import MentionTable, lengths
+from jcoref.resolve.affinity.table import MentionTable
 from jcoref.resolve.model import Model
 
 # A mention is paired with those at these ranks of nearness. The far ones tell a large cluster's
 # look-alikes from its members, which its nearest links alone would not.
 RANKS = (0, 1, 2, 3, 4, 6, 9, 13, 19, 28, 42)
-LEAST_NEARNESS = 0.3
-SAME_LEMMA, RELATED_LEMMA = 0.2, 0.1  # Added to the cosine.
+LEAST_COSINE = 0.42
+SAME_LEMMA, RELATED_LEMMA = 0.2, 0.1  # Added to the cosine, for ranking.
 HOPEFUL = 0.25  # Weaker links are kept only between mentions that stronger ones connect.
 
-_BLOCK = 512  # Mentions that seek partners at a time.
+_BLOCK = 256  # Mentions that seek partners at a time.
 _REACH = 1500  # Partners are sought among this many mentions: nearby, and from each text's start.
 _PAIRS_AT_A_TIME = 20_000
 
@@ -52,7 +52,7 @@ def score_candidates(
     for start in range(0, len(left), _PAIRS_AT_A_TIME):
         part = slice(start, start + _PAIRS_AT_A_TIME)
         is_event = table.is_event[left[part]] | table.is_event[right[part]]
-        affinities[part] = model.affinities(*features.describe(left[part], right[part]), is_event)
+        affinities[part] = model.affinities(features.describe(left[part], right[part]), is_event)
     affinities = affinities.round(4)
     kept = _connected(len(table.ids), left, right, affinities >= HOPEFUL)
     return Candidates(table.ids[left[kept]], table.ids[right[kept]], affinities[kept])
@@ -60,25 +60,23 @@ def score_candidates(
 
 def nearest_pairs(table: MentionTable, contexts: Mapping[int, Sequence[int]]) -> tuple[Rows, Rows]:
     """The pairs of rows worth an affinity. Pronouns have none: they are resolved last."""
-    lemmas = codes(mention.lemma for mention in table.mentions)
-    families = codes(min(words.derivations(mention.lemma)) for mention in table.mentions)
-    senses = codes(words.first_synset(mention.lemma) or mention.lemma for mention in table.mentions)
+    lemmas = [mention.lemma for mention in table.mentions]
+    distinct, same = list(dict.fromkeys(lemmas)), codes(lemmas) - 1
+    families = codes(min(words.derivations(lemma)) for lemma in distinct)[same]
+    senses = codes(words.first_synset(lemma) or lemma for lemma in distinct)[same]
     ranked = np.isin(np.arange(max(RANKS) + 2), RANKS)
+    units = table.mention_vectors.rows / table.mention_vectors.lengths[:, None]
     found = [np.empty((2, 0), np.intp)]
     for seekers, pool in _searches(table, contexts):
-        mine, theirs = table.vectors(seekers), table.vectors(pool)
-        nearness = mine @ theirs.T
-        nearness /= lengths(mine)[:, None]
-        nearness /= lengths(theirs)
-        rows, columns = np.nonzero(nearness >= LEAST_NEARNESS - SAME_LEMMA)
-        one, other = seekers[rows], pool[columns]
+        cosines = (units[seekers] @ units[pool].T).ravel()
+        near = np.flatnonzero(cosines >= LEAST_COSINE)
+        one, other = seekers[near // len(pool)], pool[near % len(pool)]
         related = (families[one] == families[other]) | (senses[one] == senses[other])
-        bonus = np.where(lemmas[one] == lemmas[other], SAME_LEMMA, RELATED_LEMMA * related)
-        scores = nearness[rows, columns] + bonus
-        near = (scores >= LEAST_NEARNESS) & (one != other)
-        one, other = one[near], other[near]
-        order = np.lexsort((-scores[near], one))  # Stable, so ties go to the lower ID.
-        one, other = one[order], other[order]
+        bonus = np.where(same[one] == same[other], SAME_LEMMA, RELATED_LEMMA * related)
+        remoteness = np.rint((2 - cosines[near] - bonus) * 10_000).astype(np.intp)
+        # By seeker, then nearness, then ID. A mention is its own nearest, and is passed over.
+        keys = np.sort(((one << 16 | remoteness) << 24 | other)[one != other])
+        one, other = keys >> 40, keys & 0xFFFFFF
         ranks = np.arange(len(one)) - np.searchsorted(one, one)
         found.append(np.stack([one, other])[:, ranked[np.minimum(ranks, len(ranked) - 1)]])
     return distinct_pairs(*np.sort(np.hstack(found), axis=0))[:2]

@@ -33,9 +33,10 @@ class PairExamples:
 def describe_pairs(
     table: MentionTable, left: Rows, right: Rows, same: NDArray[np.bool_], weight: float
 ) -> PairExamples:
-    names, features = PairFeatures(table).describe(left, right)
+    described = PairFeatures(table).describe(left, right)
+    features = np.array(list(described.values()), np.float32).T
     is_event = table.is_event[left] | table.is_event[right]
-    return PairExamples(names, features, is_event, same, np.full(len(same), weight))
+    return PairExamples(list(described), features, is_event, same, np.full(len(same), weight))
 
 
 def story_examples(
@@ -56,7 +57,7 @@ def story_examples(
 def fit_affinity(
     examples: Sequence[PairExamples], base: AffinityModel | None, without: Collection[str] = ()
 ) -> AffinityModel:
-    """Fit a network for each kind. Features whose names start with one of `without` get no weight."""
+    """Fit a network for each kind. Features that start with one of `without` get no weight."""
     names = examples[0].names
     features, is_event, same, weights = (
         np.concatenate([getattr(part, field) for part in examples])

@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from jcoref.analysis.encoder import LONGEST_WINDOW, MENTION_SIZE, SENTENCE_SIZE, Splitter
 from jcoref.analysis.records import Analysis
-from jcoref.training.finetuning import piece_states, pooled
+from jcoref.training.finetuning import pooled
 from jcoref.training.network import HEADS, LAYERS, NORM_EPSILON, Network
 
 _Array = NDArray[np.float32]
@@ -28,7 +28,7 @@ def fit_projection(
         pieces = splitter.split(analysis.text, spans)
         if pieces.windows:
             with torch.no_grad():
-                states = piece_states(network, [pieces.ids[a:b] for a, b in pieces.windows])
+                states = network.states([pieces.ids[a:b] for a, b in pieces.windows])
             mention_rows.append(pooled(torch.cat(states), pieces.of_mentions(analysis.mentions)))
             sentence_rows += [window.mean(0) for window in states]
     mentions, sentences = torch.cat(mention_rows), torch.stack(sentence_rows)

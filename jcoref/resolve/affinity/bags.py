@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,27 +31,42 @@ def distinct_pairs(left: Rows, right: Rows) -> tuple[Rows, Rows, Rows]:
 
 
 class Bags:
-    """Each row's terms, which must be distinct. A term weighs 1 unless `weigh` says otherwise."""
+    """A set of terms for each row. Rows and terms are small numbers.
 
-    def __init__(
-        self, bags: Iterable[Collection[Any]], weigh: Callable[[list[Any]], Values] | None = None
-    ) -> None:
-        held = list(bags)
-        terms = list(itertools.chain.from_iterable(held))
-        self.counts = np.fromiter(map(len, held), np.intp, len(held))
+    `weights` are by term, and whole, so that no sum depends on the order of a set.
+    """
+
+    def __init__(self, count: int, rows: Rows, terms: Rows, weights: Values | None = None) -> None:
+        keys = np.sort(rows << 32 | terms)
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        rows, self._terms = keys >> 32, keys & 0xFFFFFFFF
+        self._keys = np.append(keys, np.iinfo(np.intp).max)
+        self.counts = np.bincount(rows, minlength=count)
         self._starts = np.cumsum(self.counts) - self.counts
-        rows = np.repeat(np.arange(len(held)), self.counts)
-        self._terms = codes(terms)
-        self._keys = np.append(np.sort(rows << 32 | self._terms), np.iinfo(np.intp).max)
-        # Weights are whole numbers, so that no sum depends on the order of a set.
-        self._weights = weigh(terms) if weigh else np.ones(len(terms))
-        self.totals = np.bincount(rows, self._weights, len(held))
+        self._weights = np.ones(len(keys)) if weights is None else weights[self._terms]
+        self.totals = np.bincount(rows, self._weights, count)
+        # A row's terms set some of 256 bits, which spares most searches for one that it lacks.
+        self._sieve = np.zeros(count << 8, bool)
+        self._sieve[rows << 8 | self._terms & 255] = True
+
+    @classmethod
+    def of(cls, bags: Iterable[Collection[Hashable]]) -> "Bags":
+        held = list(bags)
+        rows = np.repeat(np.arange(len(held)), np.fromiter(map(len, held), np.intp, len(held)))
+        return cls(len(held), rows, codes(itertools.chain.from_iterable(held)))
+
+    def holds(self, rows: Rows, terms: Rows) -> NDArray[np.bool_]:
+        """Whether each of the rows has the term beside it."""
+        found = self._sieve[rows << 8 | terms & 255]
+        doubtful = np.flatnonzero(found)
+        wanted = rows[doubtful] << 32 | terms[doubtful]
+        found[doubtful] = self._keys[np.searchsorted(self._keys, wanted)] == wanted
+        return found
 
     def shared(self, left: Rows, right: Rows) -> Values:
         """The weight of the terms that each pair of rows has in common."""
         pairs, places = spread(self._starts[left], self.counts[left] * (self.counts[right] > 0))
-        wanted = right[pairs] << 32 | self._terms[places]
-        found = self._keys[np.searchsorted(self._keys, wanted)] == wanted
+        found = np.flatnonzero(self.holds(right[pairs], self._terms[places]))
         return np.bincount(pairs[found], self._weights[places[found]], len(left))
 
     def overlaps(self, left: Rows, right: Rows) -> tuple[Values, Values]:
@@ -61,6 +76,6 @@ class Bags:
         return shared / np.maximum(np.sqrt(mine * theirs), 1), shared / np.maximum(lighter, 1)
 
     def agreement(self, left: Rows, right: Rows) -> tuple[Values, Values]:
-        """Whether two rows have a term in common, and whether both have terms but none in common."""
+        """Whether two rows share a term, and whether both have terms but share none."""
         agree = self.shared(left, right) > 0
         return agree, ~agree & (self.counts[left] > 0) & (self.counts[right] > 0)

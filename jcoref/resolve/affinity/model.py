@@ -1,6 +1,7 @@
 """The affinity model: small neural networks over the features of a pair of mentions."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jcoref.errors import JcorefError
-from jcoref.resolve.affinity.bags import Rows
+from jcoref.resolve.affinity.bags import Rows, Values
+from jcoref.resolve.affinity.discourse import Discourse
 from jcoref.resolve.affinity.roles import Roles
 from jcoref.resolve.affinity.surroundings import Surroundings
 from jcoref.resolve.affinity.table import MentionTable
@@ -25,12 +27,14 @@ class PairFeatures:
 
     def __init__(self, table: MentionTable) -> None:
         wording = Wording(table)
-        self._parts = (wording, Roles(table, wording), Surroundings(table, wording))
+        self._parts = (
+            wording,
+            *(part(table, wording) for part in (Roles, Surroundings, Discourse)),
+        )
 
-    def describe(self, left: Rows, right: Rows) -> tuple[list[str], NDArray[np.float32]]:
-        """The features' names, and a row of them for each pair."""
-        found = dict(feature for part in self._parts for feature in part.features(left, right))
-        return list(found), np.array(list(found.values()), np.float32).T
+    def describe(self, left: Rows, right: Rows) -> dict[str, Values]:
+        """Each feature's values, one for each pair."""
+        return dict(feature for part in self._parts for feature in part.features(left, right))
 
 
 @dataclass(frozen=True)
@@ -55,14 +59,14 @@ class AffinityModel:
     networks: dict[str, Network]
 
     def affinities(
-        self, names: list[str], features: NDArray[np.float32], is_event: NDArray[np.bool_]
+        self, described: Mapping[str, Values], is_event: NDArray[np.bool_]
     ) -> NDArray[np.float32]:
-        if names != self.features:
-            unknown = ", ".join(sorted(set(names) ^ set(self.features))) or "their order"
+        if unknown := sorted(set(self.features) - set(described)):
             raise JcorefError(
-                f"The model's {AFFINITY_FILE} has other features than this version of jcoref "
-                f"({unknown}). Train the model again."
+                f"The model's {AFFINITY_FILE} has features that this version of jcoref lacks "
+                f"({', '.join(unknown)}). Train the model again."
             )
+        features = np.array([described[name] for name in self.features], np.float32).T
         found = np.zeros(len(features), np.float32)
         for kind, rows in zip(KINDS, (is_event, ~is_event), strict=True):
             found[rows] = self.networks[kind].probabilities(features[rows])

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from jcoref.resolve.affinity import words
-from jcoref.resolve.affinity.bags import Bags, Rows, Values
+from jcoref.resolve.affinity.bags import Rows, Values
 from jcoref.resolve.affinity.table import MentionTable
 from jcoref.resolve.affinity.wording import Features, Wording, extremes
 
@@ -21,7 +20,8 @@ class Roles:
             for analysis in table.analyses
             for argument in analysis.arguments
         ]
-        ids = np.array(sorted(links), np.int64).reshape(-1, 3)
+        ids = np.array(links, np.int64).reshape(-1, 3)
+        ids = ids[np.lexsort(ids.T[::-1])]
         predicates, arguments, roles = table.rows_of(ids[:, 0]), table.rows_of(ids[:, 1]), ids[:, 2]
         self._fillers = {
             role: _first(count, predicates[roles == number], arguments[roles == number])
@@ -31,12 +31,9 @@ class Roles:
         self._fillers["predicate"] = _first(count, arguments[governed], predicates[governed])
         self._own_roles = _first(count, arguments[governed], roles[governed])
 
-        participants: list[set[int]] = [set() for _ in range(count)]
-        for predicate, argument in zip(
-            predicates[governed].tolist(), arguments[governed].tolist(), strict=True
-        ):
-            participants[predicate] |= wording.terms[argument]
-        self._participants = Bags(participants, words.weights)
+        tokens, own = wording.tokens, arguments[governed]
+        rows, places = tokens.between(tokens.starts[own], tokens.ends[own])
+        self._participants = tokens.bags(count, predicates[governed][rows], places, weighed=True)
 
         same = [
             (construct.mention_id, construct.other_id)
@@ -48,7 +45,7 @@ class Roles:
         self._aliases = _first(count, np.concatenate([one, other]), np.concatenate([other, one]))
 
     def features(self, left: Rows, right: Rows) -> Features:
-        yield "cosine", self._table.cosines(left, right)
+        yield "cosine", self._table.mention_vectors.cosines(left, right)
         for role, fillers in self._fillers.items():
             mine, theirs = fillers[left], fillers[right]
             known, cosine = self._compare(mine, theirs)
@@ -58,6 +55,13 @@ class Roles:
                 f"{role}_same",
                 known & (self._wording.lemmas[mine] == self._wording.lemmas[theirs]),
             )
+            if role in ("arg0", "arg1"):
+                names, lemmas = self._wording.name_codes, self._wording.lemmas
+                named = known & (names[mine] > 0) & (names[theirs] > 0)
+                yield f"{role}_other_name", named & (lemmas[mine] != lemmas[theirs])
+                yield from extremes(f"{role}_stated", fillers != _NONE, left, right)
+                vague = (fillers != _NONE) & self._table.is_pronoun[fillers]
+                yield from extremes(f"{role}_pronoun", vague, left, right)
         agents, patients = self._fillers["arg0"], self._fillers["arg1"]
         yield (
             "roles_crossed",
@@ -76,7 +80,7 @@ class Roles:
         vague = self._table.is_pronoun
         known = (mine != _NONE) & (theirs != _NONE) & ~vague[mine] & ~vague[theirs]
         cosines = np.zeros(len(mine), np.float32)
-        cosines[known] = self._table.cosines(mine[known], theirs[known])
+        cosines[known] = self._table.mention_vectors.cosines(mine[known], theirs[known])
         return known, cosines
 
     def _best(self, one: Rows, other: Rows, third: Rows, fourth: Rows) -> Values:

@@ -9,6 +9,8 @@ from jcoref.analysis.encoder import MENTION_SIZE
 from jcoref.analysis.records import Analysis
 from jcoref.resolve.affinity.bags import Rows, Values
 
+_PAIRS_IN_CACHE = 256
+
 
 class MentionTable:
     """Every mention of some documents, in the order of their IDs."""
@@ -22,24 +24,26 @@ class MentionTable:
         self.ids = ids[order]
         counts = [len(analysis.mentions) for analysis in self.analyses]
         self.documents = np.repeat(np.arange(len(counts)), counts)  # Places in `analyses`.
-        self._vectors = np.vstack([a.vectors for a in self.analyses if a.vectors is not None])[
-            order
-        ]
+        vectors = np.vstack([a.vectors for a in self.analyses if a.vectors is not None])[order]
+        self.mention_vectors = Vectors(vectors[:, :MENTION_SIZE])
+        self.sentence_vectors = Vectors(vectors[:, MENTION_SIZE:])
         self.is_event = np.array([mention.kind == "event" for mention in self.mentions])
         self.is_pronoun = np.array([mention.form == "pronoun" for mention in self.mentions])
 
     def rows_of(self, mention_ids: Values) -> Rows:
         return np.searchsorted(self.ids, mention_ids)
 
-    def vectors(self, rows: Rows, *, of_sentence: bool = False) -> NDArray[np.float32]:
-        """Vectors of whole numbers, small enough that their products are exact in any order."""
-        part = slice(MENTION_SIZE, None) if of_sentence else slice(MENTION_SIZE)
-        return self._vectors[rows, part].astype(np.float32)
 
-    def cosines(self, left: Rows, right: Rows, *, of_sentence: bool = False) -> Values:
-        mine, theirs = (self.vectors(rows, of_sentence=of_sentence) for rows in (left, right))
-        return np.einsum("ij,ij->i", mine, theirs) / (lengths(mine) * lengths(theirs))
+class Vectors:
+    """Rows of whole numbers, small enough that their products are exact in any order."""
 
+    def __init__(self, rows: Values) -> None:
+        self.rows = rows.astype(np.float32)
+        self.lengths = np.maximum(np.sqrt(np.vecdot(self.rows, self.rows)), 1)
 
-def lengths(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)
+    def cosines(self, left: Rows, right: Rows) -> NDArray[np.float32]:
+        products = np.empty(len(left), np.float32)
+        for start in range(0, len(left), _PAIRS_IN_CACHE):
+            part = slice(start, start + _PAIRS_IN_CACHE)
+            np.vecdot(self.rows[left[part]], self.rows[right[part]], out=products[part])
+        return products / (self.lengths[left] * self.lengths[right])

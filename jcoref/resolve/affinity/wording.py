@@ -1,21 +1,25 @@
 """Pair features from the two mentions' own words and attributes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import lru_cache
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
-from jcoref.analysis.records import Mention
 from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.affinity import words
 from jcoref.resolve.affinity.bags import Bags, Rows, Values, codes, distinct_pairs
 from jcoref.resolve.affinity.table import MentionTable
+from jcoref.resolve.affinity.tokens import Tokens
 from jcoref.resolve.names.spelling import name_words, names_related, person, usual_name
 
 Features = Iterator[tuple[str, Values]]
 
-_COMPARED = ("number", "gender", "animacy", "name_type", "slot", "quantity", "date", "granularity")
-_LOOK_BACK = 16
+_COMPARED = (
+    *("number", "gender", "animacy", "name_type", "slot"),
+    *("quantity", "date", "granularity", "factuality"),
+)
 
 
 def extremes(name: str, values: Values, left: Rows, right: Rows) -> Features:
@@ -34,43 +38,49 @@ def agreement(name: str, coded: Rows, left: Rows, right: Rows) -> Features:
 
 class Wording:
     def __init__(self, table: MentionTable) -> None:
-        mentions = table.mentions
-        texts = [table.analyses[document].text for document in table.documents.tolist()]
-        self.lemmas = codes(mention.lemma for mention in mentions) - 1
-        lemmas = list(dict.fromkeys(mention.lemma for mention in mentions))
+        mentions, count = table.mentions, len(table.mentions)
+
+        def column(name: str) -> list[Any]:
+            return list(map(attrgetter(name), mentions))
+
+        self.tokens = tokens = Tokens(table)
+        self.sentences = np.unique(tokens.sentence_starts, return_inverse=True)[1]
+        self.slots = np.array(column("slot"))
+        self.lemmas = codes(column("lemma")) - 1
+        lemmas = list(dict.fromkeys(column("lemma")))
+        self.is_reporting = np.array([w in words.REPORTING_VERBS for w in lemmas])[self.lemmas]
         self._lemma_bags = {
-            relation.__name__: Bags(map(relation, lemmas))
+            relation.__name__: Bags.of(map(relation, lemmas))
             for relation in (words.derivations, words.synsets, words.similar, words.trigrams)
         }
-        self._heads = codes(mention.head for mention in mentions)
-        self._coded = {name: codes(getattr(m, name) for m in mentions) for name in _COMPARED}
-        self._coded["factuality"] = codes(mention.factuality for mention in mentions)
-        self.terms = [words.terms(_content(mention)) for mention in mentions]
-        self._words = Bags(self.terms, words.weights)
-        self._modifiers = Bags(
-            own - {words.term(mention.head), words.term(mention.lemma)}
-            for own, mention in zip(self.terms, mentions, strict=True)
-        )
+        self._heads = codes(column("head"))
+        self._texts = codes(map(str.lower, column("text")))
+        self._coded = {name: codes(column(name)) for name in _COMPARED}
+        self._head_terms = tokens.terms[tokens.heads]
+        rows, places = tokens.between(tokens.starts, tokens.ends)
+        self._words = tokens.bags(count, rows, places, weighed=True)
+        other = tokens.terms[places] != self._head_terms[rows]
+        self._modifiers = tokens.bags(count, rows[other], places[other])
         names = [(m.name, m.name_type == "PERSON") if m.name else None for m in mentions]
-        self._name_codes = codes(names)
+        self.name_codes = codes(names)
         self._names = [("", False), *dict.fromkeys(filter(None, names))]
-        stems = [words.term(lemma.partition(" ")[0]) or 0 for lemma in lemmas]
-        openings = list(map(_opening, mentions, texts))
         self._values = {
-            "rarity": (words.rarities(stems) * (np.array(stems) > 0))[self.lemmas],
-            "reporting": np.array([w in words.REPORTING_VERBS for w in lemmas])[self.lemmas],
+            "rarity": tokens.rarities[self._head_terms],
+            "reporting": self.is_reporting,
             "event": table.is_event,
-            "named": self._name_codes > 0,
+            "modified": self._modifiers.counts > 0,
+            "counted": self._coded["quantity"] > 0,
+            "infinitive": tokens.where("to".__eq__)[tokens.heads - 1],
+            "participle": tokens.where(lambda word: word.endswith("ing"))[tokens.heads],
+            "bare": np.array([mention.head == mention.lemma for mention in mentions]),
+            "named": self.name_codes > 0,
             "verbal": np.array([mention.form == "verbal" for mention in mentions]),
             "plural": np.array([mention.number == "plural" for mention in mentions]),
             "unreal": np.array([m.factuality in ("denied", "possible") for m in mentions]),
-            "definite": np.array([not words.DEFINITE.isdisjoint(o) for o in openings]),
-            "indefinite": np.array([not words.INDEFINITE.isdisjoint(o) for o in openings]),
-            "contrast": np.array([not words.CONTRASTS.isdisjoint(o) for o in openings]),
-            **{
-                slot: np.array([mention.slot == slot for mention in mentions])
-                for slot in ("time", "location", "human")
-            },
+            "definite": _opens_with(tokens, words.DEFINITE),
+            "indefinite": _opens_with(tokens, words.INDEFINITE),
+            "contrast": _opens_with(tokens, words.CONTRASTS),
+            **{slot: self.slots == slot for slot in ("time", "location", "human")},
         }
 
     def features(self, left: Rows, right: Rows) -> Features:
@@ -80,9 +90,12 @@ class Wording:
         for name, bags in self._lemma_bags.items():
             yield name, np.sqrt(bags.overlaps(mine, theirs)[0])[places]
         yield from zip(("words", "words_within"), self._words.overlaps(left, right), strict=True)
+        yield "same_text", self._texts[left] == self._texts[right]
+        holds, heads = self._modifiers.holds, self._head_terms
+        yield "head_modifies", holds(left, heads[right]) | holds(right, heads[left])
         modifiers = self._modifiers.agreement(left, right)
         yield from zip(("modifiers_same", "modifiers_differs"), modifiers, strict=True)
-        mine, theirs, places = distinct_pairs(self._name_codes[left], self._name_codes[right])
+        mine, theirs, places = distinct_pairs(self.name_codes[left], self.name_codes[right])
         relations = np.array(
             [
                 _name_relation(*self._names[one], *self._names[other]) if one and other else ""
@@ -97,14 +110,12 @@ class Wording:
             yield from extremes(name, values, left, right)
 
 
-def _content(mention: Mention) -> list[str]:
-    return [mention.head, *words.WORD.findall(mention.text[:200])]
-
-
-def _opening(mention: Mention, text: str) -> list[str]:
-    """The words before the head, and the two before them: marked spans leave determiners out."""
-    start = max(mention.sentence_start, min(mention.start_char, mention.head_char - _LOOK_BACK))
-    return words.WORD.findall(text[start : mention.head_char].lower())[-3:]
+def _opens_with(tokens: Tokens, wanted: Set[str]) -> Values:
+    """Whether one of the words stands just before each head. Marked spans leave determiners out."""
+    counts = np.append(0, np.cumsum(tokens.where(lambda word: word.lower() in wanted)))
+    heads = tokens.heads
+    starts = np.maximum(np.clip(tokens.starts, heads - 3, heads - 2), tokens.sentence_starts)
+    return counts[heads] > counts[starts]
 
 
 @lru_cache(100_000)

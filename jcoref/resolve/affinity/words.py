@@ -1,7 +1,6 @@
 """What the affinity model knows about single words."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,9 +8,8 @@ from numpy.typing import NDArray
 
 from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.names.vocabulary import word_set
-from jcoref.stories.terms import background_shares, count_terms, rarity
+from jcoref.stories.terms import background_shares, rarity, stem_hash
 
-WORD = re.compile(r"[^\W_]+")
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 NUMBER_WORDS = {
     word: str(number)
@@ -39,20 +37,12 @@ _CACHED_WORDS = 100_000
 @lru_cache(_CACHED_WORDS)
 def term(word: str) -> int | None:
     """The hash of a word's stem, or None for a stop word."""
-    return next(iter(count_terms(NUMBER_WORDS.get(word.lower(), word))["hash"].tolist()), None)
-
-
-def terms(words: Iterable[str]) -> set[int]:
-    return set(filter(None, map(term, words)))
+    return stem_hash(NUMBER_WORDS.get(word.lower(), word))
 
 
 def rarities(hashes: Sequence[int]) -> NDArray[np.float64]:
     """The inverse document frequency of terms in general news: at most 6.2."""
     return rarity(background_shares(np.array(hashes, np.int32)))
-
-
-def weights(hashes: Sequence[int]) -> NDArray[np.float64]:
-    return np.rint(rarities(hashes) ** 2) + 1
 
 
 @lru_cache(_CACHED_WORDS)
