@@ -69,6 +69,16 @@ def database(new_database):
         yield database
 
 
+@pytest.fixture(scope="session")
+def resolved_sample(new_database):
+    """The sample news, resolved in run 1. Use it as a template, and leave it as it is."""
+    from tests.archive import SAMPLE, load
+
+    with new_database() as database:
+        load(database, SAMPLE)
+        yield database
+
+
 @dataclass
 class Outcome:
     exit_code: int

@@ -11,4 +11,4 @@ END
 $$;
 
 COMMENT ON FUNCTION grant_reading(regrole) IS
-  'Let a role read the views, but not the tables, which hold feed credentials and withdrawn text.';
+  'Let a role read the views, but not the tables, which hold the feeds'' credentials.';

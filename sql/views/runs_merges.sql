@@ -46,7 +46,7 @@ COMMENT ON COLUMN merge_history.level IS 'story within a story, link across stor
 CREATE VIEW cluster_changes AS
 SELECT change_id, run_id, cluster_id, change
 FROM changes
-WHERE run_id <> ALL(ARRAY(SELECT run_id FROM run_history WHERE status = 'running'));
+WHERE run_id NOT IN (SELECT run_id FROM run_history WHERE status = 'running');
 
 COMMENT ON VIEW cluster_changes IS 'What a run that has ended did to a cluster.';
 COMMENT ON COLUMN cluster_changes.change_id IS 'Rows only ever appear above the highest ID so far.';
@@ -60,7 +60,8 @@ SELECT judgement.judgement_id, judgement.verdict,
              WHERE judgement_id = judgement.judgement_id AND side = 0 ORDER BY 1) AS left_mention_ids,
        ARRAY(SELECT mention_id FROM judged_mentions
              WHERE judgement_id = judgement.judgement_id AND side = 1 ORDER BY 1) AS right_mention_ids,
-       judgement.merge_id, judgement.run_id, run.started_at AS judged_at, run.actor, run.reason,
+       judgement.merge_id, judgement.run_id, run.started_at AS judged_at,
+       coalesce(judgement.actor, run.actor) AS actor, coalesce(judgement.reason, run.reason) AS reason,
        judgement.retired_by_run_id
 FROM judgements AS judgement
 JOIN runs AS run USING (run_id);

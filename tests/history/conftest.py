@@ -1,17 +1,8 @@
 import pytest
 
-from tests.archive import SAMPLE, load
-
-
-@pytest.fixture(scope="session")
-def _resolved_sample(new_database):
-    with new_database() as database:
-        load(database, SAMPLE)
-        yield database
-
 
 @pytest.fixture
-def archive(new_database, _resolved_sample):
+def archive(new_database, resolved_sample):
     """The sample news, resolved in run 1."""
-    with new_database(template=_resolved_sample) as database:
+    with new_database(template=resolved_sample) as database:
         yield database

@@ -47,6 +47,7 @@ VERBS = """
 [arg1:We] were [do:warned] by [arg0:AMD]. | warn | AMD warns us
 [arg0:AMD] [do:brought] [arg1:the deal] up. | bring up | AMD brings up the deal
 [arg0:Brook] [do:pleaded] not guilty on [time:Monday]. | plead | Ada Brook pleads not guilty
+[arg0:Dunn] [do:pleaded guilty] to [arg1:fraud]. | plead | Cy Dunn pleads guilty to fraud
 [arg0:She] [do:recused] [arg1:herself]. | recuse | Ada Brook recuses herself
 [arg0:Officers] [do:arrested] [arg1:the driver]. | arrest | Officers arrest the driver
 [arg0:AMD] [do:met] [arg1:Brook] and [arg1:Dunn]. | meet | AMD meets Ada Brook and Cy Dunn

@@ -37,10 +37,11 @@ def verb_label(mention: Any, arguments: Sequence[Any], factuality: str, text: st
     fronted = patient if patient and patient.start_char < mention.start_char else None
     rest = complement(mention, arguments, text, _OBJECTS)
     is_turned = agent and (fronted or agent.start_char > mention.start_char)
-    if not rest and not is_turned:  # "Smith pleads" is not yet "Smith pleads not guilty".
+    if not rest and not is_turned:  # "Shares fall" goes on: "4 percent".
         times = [it.start_char for it in arguments if it.role == "time"]
         rest = unquoted(rest_of_clause(text, mention.end_char, times))
     verb, _, particle = mention.lemma.partition(" ")
+    rest = f"{mention.text.lower().partition(mention.head)[2]} {rest}"  # "took over", "pled guilty"
     if particle and particle not in rest.lower().split():
         rest = f"{particle} {rest}"
     rest = shorten(rest, _LONGEST_COMPLEMENT)
