@@ -69,7 +69,7 @@ def b3(database: Database, waves: Sequence[Sequence[Record]]) -> float:
         load(database, wave)
     with database.begin() as connection:
         rows = connection.execute(text("SELECT external_id, story_id FROM documents"))
-        story_of = dict(rows.all())
+        story_of = {row.external_id: row.story_id for row in rows}
         connection.execute(text("TRUNCATE documents, stories CASCADE"))
     records = [record for wave in waves for record in wave]
     found = grouped(story_of.get(record.external_id) or record.origin for record in records)

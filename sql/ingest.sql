@@ -26,14 +26,13 @@ SELECT nextval(pg_get_serial_sequence('documents', 'document_id'));
 SELECT setval(pg_get_serial_sequence('documents', 'document_id'), :last_id);
 
 -- name: update_document
--- Store an edit or a correction. A new text gets new attempts at analysis.
+-- Store an edit or a correction.
 UPDATE documents
 SET external_id = :external_id, id_is_firm = :id_is_firm, url = :url, title = :title,
     source = :source, published_at = :published_at, utc_offset_minutes = :utc_offset_minutes,
     updated_at = :updated_at, text = :text, is_teaser = :is_teaser, metadata = :metadata,
     given_mentions = :given_mentions, state = :state, state_reason = :state_reason,
-    stored_run_id = :stored_run_id, version = :version,
-    analysis_attempts = CASE WHEN version = :version THEN analysis_attempts ELSE 0 END
+    stored_run_id = :stored_run_id, version = :version
 WHERE document_id = :document_id;
 
 -- name: texts

@@ -42,7 +42,9 @@ _TAG_START = re.compile(r"<[?!a-zA-Z]")
 def check_paths(paths: Paths, options: ReadOptions | None = None) -> list[str]:
     """List the paths, and refuse a missing one or a wrong option before anything is stored."""
     check_columns(options.columns if options else {})
-    names = list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    names = [
+        os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
     for path in names:
         if path != STANDARD_INPUT and not (path and os.access(path, os.F_OK)):
             hint = " To follow a feed, use `jcoref feeds add`." if "://" in path else ""

@@ -141,12 +141,12 @@ class _Batch:
     def _content(self, record: Record, language: str | None) -> dict[str, Any]:
         self.counts["foreign"] += language is not None
         self.counts["teasers"] += record.teaser
-        mentions = record.mentions and [list(m if m.slot else m[:3]) for m in record.mentions]
+        spans = [list(span if span.slot else span[:3]) for span in record.mentions or ()]
         return {
             "title": record.title,
             "text": record.text,
             "is_teaser": record.teaser,
-            "given_mentions": mentions,
+            "given_mentions": None if record.mentions is None else spans,
             "updated_at": instant(record.updated),
             "state": "foreign" if language else "new",
             "state_reason": language and f"its language is {language!r}, not English",
@@ -202,7 +202,7 @@ def _is_reversion(record: Record, document: Stored) -> bool:
 
 
 def _details(record: Record) -> dict[str, Any]:
-    offset = record.published and record.published.utcoffset()
+    offset = record.published.utcoffset() if record.published else None
     minutes = None if offset is None else round(offset.total_seconds() / 60)
     values = (record.external_id, record.url, record.source, instant(record.published), minutes)
     return dict(zip(_DETAILS, (*values, record.metadata), strict=True))

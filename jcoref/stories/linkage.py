@@ -62,8 +62,8 @@ def link_documents(
         if one != other and one in seeds and other in seeds:
             sums.faded[seeds[one], seeds[other]] = sums.faded[seeds[other], seeds[one]] = -np.inf
     fullness = np.minimum([len(profile.terms) / FULL_ARTICLE_TERMS for profile in profiles], 1)
-    exists = np.array(list(seeds)) > 0
-    groups = _Groups(sums, np.bincount(labels), np.bincount(labels, fullness), exists)
+    articles = np.bincount(labels, fullness).astype(float)
+    groups = _Groups(sums, np.bincount(labels), articles, np.array(list(seeds)) > 0)
 
     # A group's best score is only refreshed when it is on top; each pair is covered by the side
     # that changed last.

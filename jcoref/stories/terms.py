@@ -48,7 +48,7 @@ def count_terms(text: str) -> Terms:
     counts: dict[int, float] = defaultdict(float)
     halves: dict[int, tuple[int, int]] = {}
     lead_terms = 0
-    capitalised, opening, lower = set(), set(), set()
+    capitalised, opening, lower = set[int](), set[int](), set[int]()
     previous, opens = None, True
     # A capital says little at the start of a sentence, and in a headline.
     in_headline = "\n" in text[:200].strip()

@@ -152,11 +152,9 @@ def test_items_of_one_feed_that_share_a_guid_and_a_link_stay_apart(archive, read
 def test_an_edit_keeps_the_document_and_its_old_version(archive):
     archive.store(row(FIRE, "a"))
     with archive.database.begin() as connection:
-        connection.execute(text("UPDATE documents SET state = 'failed', analysis_attempts = 2"))
+        connection.execute(text("UPDATE documents SET state = 'failed'"))
     archive.store(row(edited(FIRE), "a"))
-    assert archive.query(
-        "SELECT document_id, version, state, analysis_attempts FROM documents"
-    ) == [(1, 2, "new", 0)]
+    assert archive.query("SELECT document_id, version, state FROM documents") == [(1, 2, "new")]
     assert archive.query("SELECT version, text FROM document_versions") == [(1, FIRE)]
 
 

@@ -249,4 +249,4 @@ def _date(written: str | None, parsed: Any, options: ReadOptions) -> datetime | 
         return parse_date(written, options)
     except InputError:
         names_its_month = re.search(r"\d [A-Za-z]{3,9} \d{4}", written or "")
-        return datetime(*parsed[:5], tzinfo=UTC) if parsed and names_its_month else None
+        return datetime(*parsed[:5]).replace(tzinfo=UTC) if parsed and names_its_month else None
