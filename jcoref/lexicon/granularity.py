@@ -54,6 +54,8 @@ _UNITS = {
     "decade": 3600 * 86400,
     "century": 36_000 * 86400,
 }
+# For a time whose head is no unit: "a year after", "earlier in the week".
+_UNIT_WORDS = re.compile(r"\b(minute|hour|day|week|month|year|decade)s?\b")
 _PERSONAL = re.compile(
     r"i|me|my|mine|we|us|ours?|you|yours?|he|him|his|she|hers?|they|them|theirs?|\w+sel(f|ves)"
     r"|who|whom|whose|(some|any|every|no ?)(one|body)"
@@ -131,10 +133,14 @@ class Granularity:
         if quantity and lemma in _UNITS:
             seconds = abs(quantity) * _UNITS[lemma]
             return next(name for name, start in reversed(_SPANS.items()) if seconds >= start)
+        if text.removeprefix("the ") == "second":  # The ordinal.
+            return None
+        units = (self.of_noun("time", unit) for unit in _UNIT_WORDS.findall(text))
         return (
             next((name for name, form in _WRITTEN_TIMES.items() if form.search(text)), None)
             or self.of_noun("time", lemma)
             or next((name for name, form in _WRITTEN_PERIODS.items() if form.search(text)), None)
+            or next(units, None)
         )
 
     def _place(self, lemma: str, text: str, name_type: str | None) -> str | None:
@@ -148,5 +154,7 @@ class Granularity:
                     if found := self.of_noun("location", name, proper=True):
                         return found
         named = _NAMED.get(("location", name_type or ""))
+        if load_lexicon().supersense(lemma, "n") == "noun.body":  # "In the head" is no headland.
+            return named
         common = self.of_noun("location", lemma, proper=False)
         return named if name_type in ("FAC", "ORG") else common or named
