@@ -82,6 +82,10 @@ WHERE mention.retired_run_id = :target_id AND mention.sentence_end > 0
   AND document.state IN ('resolved', 'held') AND document.story_id IS NOT NULL
   AND document.analysed_version = document.version;
 
+-- name: mentions_lost
+-- The mentions that a run retired and that have not come back, as their sentences are gone.
+SELECT mention_id FROM mentions WHERE retired_run_id = :target_id;
+
 -- name: merges_made
 -- A run's merges that still stand.
 SELECT merge_id, level, left_mention_id, right_mention_id FROM merges
@@ -89,7 +93,8 @@ WHERE run_id = :target_id AND undone_by_run_id IS NULL;
 
 -- name: merges_undone
 -- The merges of earlier runs that a run undid.
-SELECT * FROM merges WHERE undone_by_run_id = :target_id AND run_id <> :target_id ORDER BY merge_id;
+SELECT * FROM merges WHERE undone_by_run_id = :target_id AND run_id <> :target_id
+ORDER BY level = 'link', merge_id;
 
 -- name: judged
 -- A run's judgements.
@@ -97,7 +102,8 @@ SELECT judgement_id FROM judgements WHERE run_id = :target_id;
 
 -- name: judgements_retired
 -- The judgements of earlier runs that a run retired.
-SELECT verdict, left_mention_ids, right_mention_ids, merge_id FROM judgement_history
+SELECT verdict, left_mention_ids, right_mention_ids, merge_id, actor, reason
+FROM judgement_history
 WHERE retired_by_run_id = :target_id AND run_id <> :target_id
 ORDER BY judgement_id;
 

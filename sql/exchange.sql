@@ -14,8 +14,7 @@ WITH side AS (
     GROUP BY judgement_id, side
 )
 SELECT verdict, actor, reason, jsonb_build_array(one.places, other.places) AS sides
-FROM judgements AS judgement
-JOIN runs USING (run_id)
+FROM judgement_history AS judgement
 LEFT JOIN side AS one ON (one.judgement_id, one.side) = (judgement.judgement_id, 0)
 LEFT JOIN side AS other ON (other.judgement_id, other.side) = (judgement.judgement_id, 1)
 WHERE retired_by_run_id IS NULL
@@ -89,7 +88,10 @@ LIMIT 1;
 -- Whether this very judgement is here already.
 SELECT EXISTS (
     SELECT FROM judgement_history
-    WHERE retired_by_run_id IS NULL AND verdict = :verdict
+    WHERE judgement_id = ANY(ARRAY(
+          SELECT judgement_id FROM judged_mentions WHERE mention_id = (CAST(:right AS bigint[]))[1]
+      ))
+      AND retired_by_run_id IS NULL AND verdict = :verdict
       AND left_mention_ids @> CAST(:left AS bigint[]) AND right_mention_ids @> CAST(:right AS bigint[])
 );
 

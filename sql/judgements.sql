@@ -1,6 +1,7 @@
 -- name: add
 -- A new judgement, whose mentions follow.
-INSERT INTO judgements (verdict, run_id, merge_id) VALUES (:verdict, :run_id, :merge_id)
+INSERT INTO judgements (verdict, run_id, merge_id, actor, reason)
+VALUES (:verdict, :run_id, :merge_id, :actor, :reason)
 RETURNING judgement_id;
 
 -- name: retire

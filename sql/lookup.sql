@@ -18,8 +18,11 @@ SELECT merge.*, (
 FROM merges AS merge WHERE merge_id = :id;
 
 -- name: run
--- A run.
-SELECT * FROM run_history WHERE run_id = :id;
+-- A run, and whether its work was finished, by itself or by a later run.
+SELECT *, status = 'finished' OR EXISTS (
+    SELECT FROM runs WHERE run_id > :id AND status = 'finished' AND model_id IS NOT NULL
+) AS is_complete
+FROM run_history WHERE run_id = :id;
 
 -- name: document
 -- A document, without its text.

@@ -7,7 +7,7 @@ ON CONFLICT (mention_id) DO NOTHING;
 -- name: stale
 -- The mentions whose clusters were taken apart, and whether each has been retired.
 SELECT mention_id, chain_id,
-       NOT EXISTS (SELECT FROM memberships WHERE mention_id = stale.mention_id) AS gone
+       (SELECT cluster_id FROM memberships WHERE mention_id = stale.mention_id) IS NULL AS gone
 FROM stale_mentions AS stale;
 
 -- name: clear_stale

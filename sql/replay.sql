@@ -36,7 +36,7 @@ SELECT left_mention_id FROM merges WHERE merge_id = ANY(CAST(:merge_ids AS bigin
 UPDATE memberships SET cluster_id = given.cluster_id
 FROM unnest(CAST(:mention_ids AS bigint[]), CAST(:cluster_ids AS bigint[]))
     AS given (mention_id, cluster_id)
-WHERE memberships.mention_id = given.mention_id AND memberships.cluster_id <> given.cluster_id;
+WHERE memberships.mention_id = given.mention_id;
 
 -- name: retire
 -- End the memberships of mentions, and remember where earlier runs had left them.

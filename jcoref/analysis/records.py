@@ -2,10 +2,11 @@
 
 import datetime
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:  # A rollback reads these records, and need not wait for NumPy.
+    import numpy as np
+    from numpy.typing import NDArray
 
 # A mention's ID is its document's ID times this, plus its place among the document's mentions.
 # So IDs order mentions by document and offset, whichever worker stored them first.
@@ -92,4 +93,4 @@ class Analysis:
     mentions: list[Mention] = field(default_factory=list)
     arguments: list[Argument] = field(default_factory=list)
     constructs: list[Construct] = field(default_factory=list)
-    vectors: NDArray[np.int8] | None = None
+    vectors: "NDArray[np.int8] | None" = None

@@ -1,5 +1,7 @@
 """`history`, `why`, `review` and `check`."""
 
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,41 +16,53 @@ commands = typer.Typer()
 
 Mention = Annotated[int, typer.Argument(metavar="MENTION_ID", show_default=False)]
 
-_RUN_COLUMNS = ("run_id", "command", "status", "started_at", "finished_at", "model")
-_RUN_DETAILS = ("model_version", "counts", "actor", "reason", "undone_by_run_id")
+RUNS_LISTED, MERGES_LISTED = 20, 500
 
 
 @commands.command()
 def history(
     cluster_id: Annotated[int | None, typer.Argument(metavar="[CLUSTER_ID]")] = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many runs to list.")] = 20,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=10**9,
+            metavar="N",
+            help=f"How many to list. Default: {RUNS_LISTED} runs, or {MERGES_LISTED} merges.",
+        ),
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="How many levels of the tree to show.")
+    ] = None,
     format: Format = OutputFormat.TABLE,
 ) -> None:
     """List the latest runs, or with a cluster its merge tree.
 
-    In the tree the latest merge comes first, and under each merge stand those of the cluster
-    that it absorbed.
+    In the tree the links to other stories come first, then the other merges, the latest first.
+    Under each stand the merges of the cluster that it brought in.
     """
     from jcoref.jobs import audit
 
-    table = format == OutputFormat.TABLE
+    table, most = format == OutputFormat.TABLE, limit or MERGES_LISTED
     with open_database() as database:
         if cluster_id is None:
-            runs = audit.history(database, limit=limit)
+            runs = audit.history(database, limit=limit or RUNS_LISTED)
             print_rows(map(_run_row, runs) if table else runs, format)
             return
-        tree = audit.merge_tree(database, cluster_id)
+        tree = audit.merge_tree(database, cluster_id, depth=depth, limit=most + 1)
     if not table:
-        print_rows(tree, format)
+        print_rows(tree[:most], format)
     elif not tree:
         say("This cluster is one mention, so it has no merges.")
     else:
-        for row in tree:
+        for row in tree[:most]:
             print_text(
                 f"{'  ' * row['depth']}merge {row['merge_id']} (run {row['run_id']}, "
                 f"{_rule(row['rule'], row['score'])}, +{row['size']}): "
                 f"{_words(row, 'left')} = {_words(row, 'right')}"
             )
+    if len(tree) > most:
+        say(f"These are the first {most:,} merges. Raise --limit, or see the top with --depth 1.")
 
 
 @commands.command()
@@ -62,17 +76,29 @@ def why(one_id: Mention, other_id: Mention, format: Format = OutputFormat.TABLE)
         print_record(explanation, format)
         return
     print_text(explanation.summary)
-    if len(explanation.merges) != 1:
-        for quote in explanation.mentions:
-            _print_quote(quote)
-    for grounds in filter(None, (*explanation.merges, explanation.comparison)):
-        _print_grounds(grounds)
+    print_text()
+    # The way from one mention to the other: each mention once, and each merge between its two.
+    here = explanation.mentions[0]
+    _print_quote(here)
+    for merge in explanation.merges:
+        _print_grounds(f"merge {merge.merge_id} in run {merge.run_id}", merge)
+        here = merge.right if merge.left == here else merge.left
+        _print_quote(here)
+    if not explanation.merges:
+        _print_quote(explanation.mentions[1])
+    if closest := explanation.comparison:
+        print_text("\nThe closest mentions of the two clusters:\n")
+        _print_quote(closest.left)
+        _print_grounds("no merge", closest)
+        _print_quote(closest.right)
 
 
 @commands.command()
 def review(
     story: Annotated[int | None, typer.Option(metavar="ID", help="Only this story.")] = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many to list.")] = 20,
+    limit: Annotated[
+        int, typer.Option(min=1, max=10**6, metavar="N", help="How many to list.")
+    ] = 20,
     format: Format = OutputFormat.TABLE,
 ) -> None:
     """List the merges and near misses most worth a look.
@@ -116,8 +142,23 @@ def check(format: Format = OutputFormat.TABLE) -> None:
 
 
 def _run_row(run: dict[str, Any]) -> dict[str, Any]:
-    counts = ", ".join(f"{count} {name}" for name, count in run["counts"].items() if count)
-    return {name: run[name] for name in (*_RUN_COLUMNS, *_RUN_DETAILS)} | {"counts": counts}
+    ended, undone_by = run["finished_at"], run["undone_by_run_id"]
+    given = run["arguments"]
+    words = [given[name] for name in ("merge_id", "run_id", "document_id") if name in given]
+    for name in ("mention_ids", "document_ids", "story_ids"):
+        words += given.get(name, ())
+    words += ["--to", given["story_id"]] if "story_id" in given else ()
+    return {
+        "run_id": run["run_id"],
+        "command": " ".join(map(str, [run["command"], *words])),
+        "status": f"undone by {undone_by}" if undone_by else run["status"],
+        "started_at": run["started_at"],
+        "seconds": ended and round((ended - run["started_at"]).total_seconds(), 1),
+        "model": run["model"] and f"{run['model']} {run['model_version'][:8]}",
+        "counts": ", ".join(f"{count:,} {name}" for name, count in run["counts"].items() if count),
+        "actor": run["actor"],
+        "reason": run["error"] or run["reason"],
+    }
 
 
 def _rule(rule: str, score: float | None) -> str:
@@ -136,21 +177,23 @@ def _marked(sentence: str, start: int, text: str) -> str:
 
 
 def _print_quote(quote: "Quote") -> None:
-    print_text(f"  {quote.mention_id}  {_marked(quote.sentence, quote.start, quote.text)}")
+    source = f" ({quote.source})" if quote.source else ""
+    print_text(f"{quote.mention_id}  {_marked(quote.sentence, quote.start, quote.text)}{source}")
 
 
-def _print_grounds(grounds: "Grounds") -> None:
-    what = (
-        f"Merge {grounds.merge_id} in run {grounds.run_id}" if grounds.merge_id else "Closest pair"
-    )
+def _print_grounds(heading: str, grounds: "Grounds") -> None:
     by = f" {grounds.judgement_id}" if grounds.judgement_id else ""
-    print_text(f"\n{what}: {_rule(grounds.rule, grounds.score)}{by}")
-    _print_quote(grounds.left)
-    _print_quote(grounds.right)
-    for part in grounds.contributions:
-        if abs(part["contribution"]) >= 0.0005:
-            print_text(f"    {part['contribution']:+.3f}  {part['feature']} = {part['value']:.3g}")
-    if grounds.bias is not None:
-        print_text(f"    {grounds.bias:+.3f}  bias")
-    for shared in grounds.shared:
-        print_text(f"    shared, {shared['role']}: {shared['label']} ({shared['cluster_id']})")
+    lines = [f"{heading}: {_rule(grounds.rule, grounds.score)}{by}"]
+    lines += [
+        f"  {part['contribution']:+.3f}  {part['feature']} = {part['value']:.3g}"
+        for part in grounds.contributions
+        if abs(part["contribution"]) >= 0.0005
+    ]
+    if grounds.bias:
+        lines.append(f"  {grounds.bias:+.3f}  bias")
+    for role, shared in groupby(grounds.shared, itemgetter("role")):
+        labels = [f"{one['label']} ({one['cluster_id']})" for one in shared]
+        more = f" and {len(labels) - 5:,} more" if len(labels) > 5 else ""
+        lines.append(f"  {role}: {', '.join(labels[:5])}{more}")
+    for line in lines:
+        print_text(f"  | {line}")

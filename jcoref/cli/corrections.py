@@ -22,6 +22,8 @@ commands.add_typer(judgements, name="judgements")
 Id = Annotated[int, typer.Argument(metavar="ID", show_default=False)]
 Articles = Annotated[list[int], typer.Argument(metavar="DOCUMENT_ID...", show_default=False)]
 TABLE = OutputFormat.TABLE
+_CHANGE_COLUMNS = ("cluster_id", "change", "kind", "label", "mention_count")
+_MOST_LISTED = 40
 
 
 @rollback.command("merge")
@@ -157,17 +159,22 @@ def report(outcome: "Correction", format: OutputFormat) -> None:
     """Print what a correction changed, or would change."""
     if format == OutputFormat.JSON:
         print_record(outcome, format)
-    elif outcome.changes or format == OutputFormat.CSV:
-        print_rows(outcome.changes, format)
-    if format == TABLE:
+    elif format == OutputFormat.CSV:
+        print_rows(outcome.changes, format, columns=_CHANGE_COLUMNS)
+    else:
+        if outcome.changes:
+            print_rows(outcome.changes[:_MOST_LISTED], format)
+        if (more := len(outcome.changes) - _MOST_LISTED) > 0:
+            print_text(f"... and {more:,} more, which --format csv lists.")
+        undone = outcome.undone_merge_ids
+        which = f" ({', '.join(map(str, undone))})" if 0 < len(undone) <= 10 else ""
         print_text(
             f"{'Dry run, nothing is changed' if outcome.dry_run else f'Run {outcome.run_id}'}: "
-            f"{counted(len(outcome.undone_merge_ids), 'merge')} undone, {outcome.merges_made:,} "
-            f"made, {counted(len({row['cluster_id'] for row in outcome.changes}), 'cluster')} "
-            "changed."
+            f"{counted(len(undone), 'merge')} undone{which}, {outcome.merges_made:,} made, "
+            f"{counted(len({row['cluster_id'] for row in outcome.changes}), 'cluster')} changed."
         )
-    for judgement_id in outcome.retired_judgement_ids:
-        say(f"This retires judgement {judgement_id}.")
+    if retired := outcome.retired_judgement_ids:
+        say(f"This retires judgement{'s' * (len(retired) > 1)} {', '.join(map(str, retired))}.")
     if held := len(outcome.held_document_ids):
         say(f"{counted(held, 'article')} held. `jcoref resolve --held` takes them up.")
     for note in (*outcome.notes, *outcome.skipped):

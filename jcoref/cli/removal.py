@@ -2,14 +2,17 @@
 
 import datetime
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from jcoref.cli.corrections import report
 from jcoref.cli.options import DryRun, Format, OutputFormat, Reason, open_database
-from jcoref.cli.output import counted, print_record, say
+from jcoref.cli.output import counted, print_record, print_text, say
 from jcoref.cli.progress import show_progress
+
+if TYPE_CHECKING:
+    from jcoref.jobs.removal import Pruning
 
 commands = typer.Typer()
 
@@ -50,14 +53,20 @@ def prune(
 
     with open_database() as database:
         pruning = prune(database, before.date(), dry_run=True)
-        say(
-            f"{counted(pruning.stories, 'story', 'stories')} with "
-            f"{counted(pruning.articles, 'article')} ended before {before:%Y-%m-%d}."
-        )
-        if pruning.stories and not dry_run:
-            if yes or (sys.stdin.isatty() and typer.confirm("Delete them for good?", err=True)):
+        if pruning.articles and not dry_run:
+            question = f"Delete {_amount(pruning)} for good?"
+            if yes or (sys.stdin.isatty() and typer.confirm(question, err=True)):
                 with show_progress() as progress:
                     pruning = prune(database, before.date(), reason=reason, progress=progress)
-            else:
-                say("Nothing was deleted. Add --yes to delete them.")
-    print_record(pruning, format)
+    if format != OutputFormat.TABLE:
+        print_record(pruning, format)
+    else:
+        verb = "Would delete" if pruning.dry_run else "Deleted"
+        print_text(f"{verb} {_amount(pruning)} from before {before:%Y-%m-%d}.")
+    if pruning.dry_run and pruning.articles and not dry_run:
+        say("Nothing was deleted. Add --yes to delete them.")
+
+
+def _amount(pruning: "Pruning") -> str:
+    stories = counted(pruning.stories, "story", "stories")
+    return f"{stories} and {counted(pruning.articles, 'article')}"

@@ -7,8 +7,9 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import Connection
 
+from jcoref.credentials import storable
 from jcoref.db.queries import load_queries
-from jcoref.history.judging import judge
+from jcoref.history.judging import Origin, judge
 from jcoref.history.regrouping import regroup
 from jcoref.resolve.publish import publish
 
@@ -109,7 +110,8 @@ def take_up(connection: Connection, run_id: int, judgements: Sequence[Judgement]
         if not one or not other or one & other:
             missing.append(number)
         elif not connection.scalar(queries["is_in_force"], row):
-            judge(connection, run_id, judgement.verdict, (one, other))
+            origin = Origin(None, storable(judgement.actor), storable(judgement.reason))
+            judge(connection, run_id, judgement.verdict, (one, other), origin)
             publish(connection, run_id, new_links="within_chains")
     return missing
 

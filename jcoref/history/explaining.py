@@ -172,7 +172,7 @@ def _why_apart(connection: Connection, one: Any, other: Any) -> dict[str, Any]:
         return {"cause": "judgement", "summary": summary, "judgement_ids": against}
     if one.story_id != other.story_id:
         summary = (
-            f"They are in other stories, {one.story_id} and {other.story_id}. "
+            f"They are in different stories, {one.story_id} and {other.story_id}. "
             "Only full names are linked across stories."
         )
         return {"cause": "other_stories", "summary": summary}
@@ -189,7 +189,7 @@ def _why_apart(connection: Connection, one: Any, other: Any) -> dict[str, Any]:
     else:
         found = {
             "cause": "blocked",
-            "summary": f"{summary} today. They are linked to different entities of the archive, or "
+            "summary": f"{summary} today. Either their names are those of different entities, or "
             "no new article has had them compared since the score rose.",
         }
     return found | {"comparison": comparison}

@@ -1,7 +1,7 @@
 """Recording a person's judgements, and making the clusters obey them."""
 
 from collections.abc import Collection
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -22,33 +22,31 @@ Sides = tuple[Collection[int], Collection[int]]
 MOST_ON_A_LINKED_SIDE = 200
 
 
+class Origin(NamedTuple):
+    """The merge that a judgement rolls back, and who made it and why if that is not its run."""
+
+    merge_id: int | None = None
+    actor: str | None = None
+    reason: str | None = None
+
+
 def judge(
-    connection: Connection,
-    run_id: int,
-    verdict: Verdict,
-    sides: Sides,
-    *,
-    merge_id: int | None = None,
+    connection: Connection, run_id: int, verdict: Verdict, sides: Sides, origin: Origin
 ) -> None:
     """Record a judgement and enforce it. The caller publishes."""
-    affected = record_judgement(connection, run_id, verdict, sides, merge_id=merge_id)
+    affected = record_judgement(connection, run_id, verdict, sides, origin)
     decide_again(connection, run_id, take_apart(connection, run_id, affected))
 
 
 def record_judgement(
-    connection: Connection,
-    run_id: int,
-    verdict: Verdict,
-    sides: Sides,
-    *,
-    merge_id: int | None = None,
+    connection: Connection, run_id: int, verdict: Verdict, sides: Sides, origin: Origin
 ) -> list[int]:
     """Record a judgement, and retire those that it contradicts.
 
     Returns a mention of each story-level cluster that may now hold a merge that cannot stand.
     """
     queries = load_queries("judgements")
-    row = {"run_id": run_id, "verdict": verdict, "merge_id": merge_id}
+    row = {"run_id": run_id, "verdict": verdict} | origin._asdict()
     judgement_id = connection.execute(queries["add"], row).scalar_one()
     rows = (
         (judgement_id, side, one) for side, mention_ids in enumerate(sides) for one in mention_ids
@@ -61,11 +59,11 @@ def record_judgement(
         )
     touched = connection.execute(queries["touched_clusters"], wanted).all()
     # The side that a merge kept stays where it is, unless the other side is in its cluster too.
-    mark_stale(
-        connection, [row.mention_id for row in touched if merge_id is None or 1 in row.sides]
-    )
-    cut = [row.mention_id for row in touched if len(row.sides) == 2]
-    return cut + retire_contradicted(connection, run_id, [row.cluster_id for row in touched])
+    loosened = [row for row in touched if origin.merge_id is None or 1 in row.sides]
+    mark_stale(connection, [row.mention_id for row in loosened])
+    return retire_contradicted(connection, run_id, [row.cluster_id for row in touched]) + [
+        row.mention_id for row in touched if len(row.sides) == 2
+    ]
 
 
 def retire_contradicted(
@@ -73,7 +71,7 @@ def retire_contradicted(
 ) -> list[int]:
     """End the judgements that say "same", around these clusters, where others rule that out.
 
-    Returns the mentions judged the same, since a mark passes from one's cluster to the other's.
+    Returns a mention of each cluster in which such a judgement may now be at odds with a merge.
     """
     around = Judgements(connection, cluster_ids)
     dissolved_ids = {unit_id for same in around.same for unit_id in same.unit_ids}

@@ -1,11 +1,12 @@
 """Taking documents out: a retraction, and the pruning of old stories."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
-from jcoref.history.replay import decide_again, retire_mentions
+from jcoref.history.replay import decide_again, hand_over_twins, retire_mentions
+from jcoref.ingest.copies import hand_over
 from jcoref.ingest.withdrawal import withdraw
 from jcoref.resolve.publish import mark_stale, publish
 from jcoref.resolve.stored import forget, live_mentions
@@ -30,17 +31,17 @@ def retract_document(
     return copy_ids
 
 
-def delete_stories(connection: Connection, run_id: int, story_ids: Collection[int]) -> None:
-    """Delete whole stories with their history. Their entities in other stories stay linked."""
+def delete_documents(connection: Connection, run_id: int, document_ids: Sequence[int]) -> None:
+    """Delete whole stories' documents with their history. Their entities elsewhere stay linked."""
     queries = load_queries("removal")
-    wanted = {"story_ids": list(story_ids)}
-    document_ids = connection.scalars(load_queries("corrections")["story_documents"], wanted).all()
+    wanted = {"run_id": run_id, "document_ids": list(document_ids)}
     mention_ids = live_mentions(connection, document_ids)
     mark_stale(connection, mention_ids)
-    connection.execute(
-        load_queries("replay")["retire"], {"run_id": run_id, "mention_ids": mention_ids}
-    )
+    connection.execute(load_queries("replay")["retire"], wanted | {"mention_ids": mention_ids})
+    hand_over_twins(connection, mention_ids)
+    for original_id in connection.scalars(queries["leave_originals"], wanted).all():
+        mark_stale(connection, live_mentions(connection, hand_over(connection, original_id)))
     publish(connection, run_id, new_links="within_chains")
     forget(connection, document_ids, *_PARTS)
-    for step in ("delete_history", "delete_documents"):
-        connection.execute(queries[step], {"run_id": run_id, "document_ids": document_ids})
+    for step in ("delete_history", "delete_documents", "retire_one_sided"):
+        connection.execute(queries[step], wanted)

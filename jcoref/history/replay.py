@@ -1,6 +1,6 @@
 """Undo, constrain, replay: taking clusters apart and deciding again what was built on a merge."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -9,13 +9,16 @@ from typing import Any
 from sqlalchemy import Connection
 
 from jcoref.analysis.records import MENTIONS_PER_DOCUMENT
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.history.leaning import weakened_merges
 from jcoref.resolve.marks import Judgements, join_judged
 from jcoref.resolve.merge_log import ends, grounds, record_merges, undo_merges
 from jcoref.resolve.model import Rules, stored_rules
 from jcoref.resolve.partition import Partition
 from jcoref.resolve.publish import mark_stale
+
+# A score is taken to stand while each of its two sides keeps this share of its mentions.
+_SAME_SIDE = 0.9
 
 
 @dataclass
@@ -24,7 +27,8 @@ class Loose:
 
     pools: dict[int, int] = field(default_factory=dict)  # Each mention's cluster before.
     undone: list[Any] = field(default_factory=list)
-    reopened: list[Any] = field(default_factory=list)  # Undone only for what they were built on.
+    renamed: list[Any] = field(default_factory=list)  # Undone only because a side has a new ID.
+    reopened: list[Any] = field(default_factory=list)  # Undone because a scored side has changed.
     severed: list[Any] = field(default_factory=list)  # Undone because one of their mentions left.
 
 
@@ -36,7 +40,7 @@ def take_apart(
     undo: Set[int] = frozenset(),
     leaving: Set[int] = frozenset(),
 ) -> Loose:
-    """In these mentions' clusters, undo the merges that cannot stand and those built on them.
+    """In these mentions' clusters, undo the merges that cannot stand and those that rested on them.
 
     They cannot stand if they are in `undo`, go against the judgements in force, or join two
     stories, or one of the `leaving` mentions and one that stays.
@@ -53,29 +57,41 @@ def take_apart(
         if all(mention_id in allowed for mention_id in same.mention_ids):
             allowed.join(*same.mention_ids, "judgement")
 
-    loose, standing, shaken = Loose(), Partition.of_singletons(pools), set()
-    for merge in connection.execute(queries["story_merges"], {"mention_ids": list(pools)}).all():
+    loose, sizes = Loose(), Counter(list(pools))  # The size of each side when it was merged.
+    standing, sound = Partition.of_singletons(pools), Partition.of_singletons(pools)
+    for merge in fetch_rows(connection, queries["story_merges"], {"mention_ids": list(pools)}):
+        pair, logged = ends(merge), (merge.kept_cluster_id, merge.absorbed_cluster_id)
+        # A sieve's reason is in its two mentions. A score's is in the two sides.
+        shaken = merge.score is not None and any(
+            len(sound.members(end)) < _SAME_SIDE * sizes[side]
+            for end, side in zip(pair, logged, strict=True)
+        )
+        sizes[merge.kept_cluster_id] += sizes[merge.absorbed_cluster_id]
         lapsed = merge.rule == "judgement" and not judgements.hold(merge.evidence)
-        if merge.merge_id in undo or lapsed or allowed.forbids(*ends(merge)):
+        if merge.merge_id in undo or lapsed or allowed.forbids(*pair):
             pass
         elif stories[merge.left_mention_id] != stories[merge.right_mention_id]:
             loose.severed.append(merge)
-        else:
-            allowed.join(*ends(merge), merge.rule)
-            if shaken.isdisjoint((merge.kept_cluster_id, merge.absorbed_cluster_id)):
-                standing.join(*ends(merge), merge.rule)
-                continue
+        elif shaken:
+            allowed.join(*pair, merge.rule)
             loose.reopened.append(merge)
+        else:
+            allowed.join(*pair, merge.rule)
+            sound.join(*pair, merge.rule)
+            if tuple(map(standing.cluster_of, pair)) == logged:
+                standing.join(*pair, merge.rule)
+                continue
+            loose.renamed.append(merge)
         loose.undone.append(merge)
-        shaken.add(merge.kept_cluster_id)
 
     broken = {pools[merge.left_mention_id] for merge in loose.undone}
     loose.pools = {mention_id: pool for mention_id, pool in pools.items() if pool in broken}
     undo_merges(connection, run_id, [merge.merge_id for merge in loose.undone])
     mark_stale(connection, loose.pools)
+    moved = [one for one, pool in loose.pools.items() if standing.cluster_of(one) != pool]
     connection.execute(
         queries["set_clusters"],
-        {"mention_ids": list(loose.pools), "cluster_ids": [*map(standing.cluster_of, loose.pools)]},
+        {"mention_ids": moved, "cluster_ids": [*map(standing.cluster_of, moved)]},
     )
     return loose
 
@@ -99,11 +115,17 @@ def retire_mentions(
     loose = take_apart(connection, run_id, {*leaving, *touched, *also}, undo=undo, leaving=leaving)
     mark_stale(connection, leaving)
     connection.execute(queries["retire"], {"run_id": run_id, "mention_ids": list(leaving)})
-    if heirs := connection.execute(queries["hand_over"], {"mention_ids": list(leaving)}).all():
+    hand_over_twins(connection, leaving)
+    return loose
+
+
+def hand_over_twins(connection: Connection, retired_ids: Collection[int]) -> None:
+    """Put a twin from a copy in the place of each retired mention that has one."""
+    wanted = {"mention_ids": list(retired_ids)}
+    if heirs := connection.execute(load_queries("replay")["hand_over"], wanted).all():
         from jcoref.resolve.stored_candidates import inherit_candidates
 
         inherit_candidates(connection, dict(heirs))
-    return loose
 
 
 def make_again(connection: Connection, run_id: int, merges: Sequence[Any]) -> None:
@@ -131,8 +153,7 @@ def decide_again(connection: Connection, run_id: int, loose: Loose) -> None:
         record_merges(connection, run_id, join_judged(connection).merges)
         if not loose.undone:
             return
-        # A sieve's reason is in the two mentions, which are still there. A score's has changed.
-        make_again(connection, run_id, [merge for merge in loose.reopened if merge.score is None])
+        make_again(connection, run_id, loose.renamed)
         _settle(connection, run_id, loose)
         first_id = min(merge.merge_id for merge in loose.undone)
         weak = weakened_merges(connection, run_id, loose.pools, after_merge_id=first_id)
@@ -141,8 +162,7 @@ def decide_again(connection: Connection, run_id: int, loose: Loose) -> None:
 
 
 def _settle(connection: Connection, run_id: int, loose: Loose) -> None:
-    scored = [merge for merge in loose.reopened if merge.score is not None]
-    open_pools = {loose.pools[merge.left_mention_id] for merge in [*scored, *loose.severed]}
+    open_pools = {loose.pools[merge.left_mention_id] for merge in [*loose.reopened, *loose.severed]}
     if not open_pools:
         return
     from jcoref.resolve.rounds import run_rounds  # With SciPy, which many corrections can skip.

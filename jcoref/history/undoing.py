@@ -4,15 +4,19 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.errors import JcorefError
-from jcoref.history.judging import record_judgement, retire_judgements
+from jcoref.history.judging import Origin, record_judgement, retire_contradicted, retire_judgements
 from jcoref.history.replay import decide_again, make_again, retire_mentions, take_apart
 from jcoref.resolve.merge_log import ends, undo_merges
 from jcoref.resolve.names.entries import undo_entries
+from jcoref.resolve.partition import Partition
 from jcoref.resolve.publish import mark_stale, publish
 from jcoref.resolve.stored import live_mentions
 from jcoref.stories.assignments import unassign, undo_assignments
+
+# A rollback restores clusters, stories and judgements, and these runs changed something else.
+_NOT_UNDONE = ("feeds add", "feeds import", "feeds remove", "granularity")
 
 
 def undo_run(connection: Connection, run_id: int, target: Any) -> None:
@@ -24,6 +28,12 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
         raise JcorefError(
             f"Run {target.run_id} ({target.command}) cannot be rolled back. "
             "`jcoref db restore` brings back a backup from before it."
+        )
+    if target.command.startswith(_NOT_UNDONE):
+        group = target.command.split()[0]
+        raise JcorefError(
+            f"Run {target.run_id} ({target.command}) changed no article and no cluster, so there "
+            f"is nothing to roll back. `jcoref {group} --help` lists the commands that change it."
         )
     latest = connection.execute(queries["mark_undone"], ids).scalar_one()
 
@@ -50,11 +60,13 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
     revived = connection.scalars(queries["mentions_retired"], ids).all()
     connection.execute(load_queries("replay")["revive"], {"run_id": run_id, "mention_ids": revived})
     mark_stale(connection, revived)
-    affected = []
+    affected = retire_contradicted(connection, run_id, revived)
     for old in connection.execute(queries["judgements_retired"], ids).all():
         sides = old.left_mention_ids, old.right_mention_ids
-        affected += record_judgement(connection, run_id, old.verdict, sides, merge_id=old.merge_id)
-    undone = connection.execute(queries["merges_undone"], ids).all()
+        origin = Origin(old.merge_id, old.actor, old.reason)
+        affected += record_judgement(connection, run_id, old.verdict, sides, origin)
+    lost = set(connection.scalars(queries["mentions_lost"], ids))
+    undone = _bridged(fetch_rows(connection, queries["merges_undone"], ids), lost)
     make_again(connection, run_id, [merge for merge in undone if merge.level == "story"])
     connection.execute(queries["restore_models"], ids)
     if released:
@@ -76,3 +88,22 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
         connection, run_id, new_links="nowhere" if latest else "within_chains", restored=restored
     )
     connection.execute(queries["close_wave"])
+
+
+def _bridged(merges: list[Any], lost: set[int]) -> list[Any]:
+    """The same merges, but that an end which an edit took away gives way to one of its cluster."""
+    partition = Partition.of_singletons({end for merge in merges for end in ends(merge)})
+    bridged = []
+    for merge in merges:
+        left_id, right_id = (
+            min(set(partition.members(end)) - lost, default=end) if end in lost else end
+            for end in ends(merge)
+        )
+        if merge.level == "story":
+            partition.join(*ends(merge), merge.rule)
+        if (left_id, right_id) != ends(merge):
+            unscored = dict.fromkeys(("score", "model_id", "scorer", "features", "evidence"))
+            merge = merge._replace(left_mention_id=left_id, right_mention_id=right_id, **unscored)
+            merge = merge._replace(rule="restored", round=0)
+        bridged.append(merge)
+    return bridged

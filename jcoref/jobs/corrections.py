@@ -6,12 +6,10 @@ from sqlalchemy import Connection
 
 from jcoref.db.database import Database
 from jcoref.db.queries import load_queries
-from jcoref.errors import JcorefError, UsageError
-from jcoref.history.judging import Verdict, judge, sides_of
+from jcoref.errors import JcorefError, NotFoundError, UsageError
+from jcoref.history.judging import Origin, Verdict, judge, sides_of
 from jcoref.history.lookup import find_document, find_mention, find_merge, find_run, find_story
 from jcoref.history.outcome import Correction, correction, require_whole_waves
-from jcoref.history.regrouping import regroup
-from jcoref.history.undoing import undo_run
 from jcoref.resolve.publish import publish
 
 
@@ -31,7 +29,7 @@ def rollback_merge(
             raise JcorefError(
                 f"Merge {merge_id} was undone by run {merge.undone_by_run_id}.{again}"
             )
-        judge(connection, run_id, "different", sides_of(connection, merge), merge_id=merge_id)
+        judge(connection, run_id, "different", sides_of(connection, merge), Origin(merge_id))
         publish(connection, run_id, new_links="within_chains")
     return outcome
 
@@ -40,6 +38,8 @@ def rollback_run(
     database: Database, run_id: int, *, reason: str | None = None, dry_run: bool = False
 ) -> Correction:
     """Undo a run. The articles that it brought are held until `resolve(held=True)`."""
+    from jcoref.history.undoing import undo_run  # With NumPy, which most corrections can skip.
+
     this = correction(
         database,
         "rollback run",
@@ -50,9 +50,9 @@ def rollback_run(
     )
     with this as (connection, own_id, outcome):
         if run_id == own_id:
-            raise JcorefError(f"There is no run {run_id}. `jcoref history` lists the runs.")
+            raise NotFoundError(f"There is no run {run_id}. `jcoref history` lists the runs.")
         target = find_run(connection, run_id)
-        if target.status == "finished":
+        if target.is_complete:
             require_whole_waves(connection)
         undo_run(connection, own_id, target)
     return outcome
@@ -96,7 +96,7 @@ def move_articles(
     with this as (connection, run_id, outcome):
         _require_stories(connection, document_ids)
         target_id = find_story(connection, story_id).story_id
-        outcome.notes = regroup(connection, run_id, document_ids, target_id)
+        outcome.notes = _regroup(connection, run_id, document_ids, target_id)
     return outcome
 
 
@@ -112,7 +112,7 @@ def split_story(
     this = correction(database, "stories split", arguments, reason=reason, dry_run=dry_run)
     with this as (connection, run_id, outcome):
         _require_stories(connection, document_ids)
-        outcome.notes = regroup(connection, run_id, document_ids, None)
+        outcome.notes = _regroup(connection, run_id, document_ids, None)
     return outcome
 
 
@@ -132,7 +132,7 @@ def join_stories(
             raise UsageError("Name two stories or more. These IDs all lead to one story.")
         query = load_queries("corrections")["story_documents"]
         document_ids = connection.scalars(query, {"story_ids": current[1:]}).all()
-        outcome.notes = regroup(connection, run_id, document_ids, current[0])
+        outcome.notes = _regroup(connection, run_id, document_ids, current[0])
     return outcome
 
 
@@ -152,9 +152,17 @@ def _judge_pair(
         if (one.chain_id == other.chain_id) == (verdict == "same"):
             where = "in one cluster" if verdict == "same" else "apart"
             outcome.notes.append(f"They were {where} already. The judgement keeps them so.")
-        judge(connection, run_id, verdict, ([pair[0]], [pair[1]]))
+        judge(connection, run_id, verdict, ([pair[0]], [pair[1]]), Origin())
         publish(connection, run_id, new_links="within_chains")
     return outcome
+
+
+def _regroup(
+    connection: Connection, run_id: int, document_ids: Sequence[int], story_id: int | None
+) -> list[str]:
+    from jcoref.history.regrouping import regroup  # With NumPy, which most corrections can skip.
+
+    return regroup(connection, run_id, document_ids, story_id)
 
 
 def _require_stories(connection: Connection, document_ids: Sequence[int]) -> None:

@@ -1,7 +1,9 @@
 """Retracting an article, and pruning old stories."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from jcoref.db.database import Database
 from jcoref.db.queries import load_queries
@@ -9,7 +11,7 @@ from jcoref.db.runs import start_run
 from jcoref.errors import JcorefError
 from jcoref.history.lookup import find_document
 from jcoref.history.outcome import Correction, correction, require_whole_waves
-from jcoref.history.removing import delete_stories, retract_document
+from jcoref.history.removing import delete_documents, retract_document
 from jcoref.pipeline.batching import in_batches
 from jcoref.progress import Progress, silent
 
@@ -41,6 +43,9 @@ def retract(
             raise JcorefError(f"Article {document_id} is retracted already.")
         if copy_ids := retract_document(connection, run_id, document_id, purge=purge):
             outcome.notes.append(f"Its copy, article {copy_ids[0]}, stays and takes its place.")
+            if purge:
+                listed = ", ".join(map(str, copy_ids))
+                outcome.notes.append(f"Copies keep their text until each is purged: {listed}.")
     return outcome
 
 
@@ -52,19 +57,30 @@ def prune(
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Pruning:
-    """Delete the stories whose articles are all from before a day (UTC). This cannot be undone."""
+    """Delete the stories whose articles are all from before a day (UTC). This cannot be undone.
+
+    Articles as old that are in no story, being foreign, failed or held, go too.
+    """
     query, wanted = load_queries("removal")["old_stories"], {"before": before}
     if dry_run:
         with database.read() as connection:
-            stories = connection.execute(query, wanted).all()
-        return Pruning(True, len(stories), sum(story.articles for story in stories))
+            return Pruning(True, **_counts(connection.execute(query, wanted).all()))
     with start_run(database, "prune", arguments={"before": str(before)}, reason=reason) as run:
         with run.begin() as connection:
             require_whole_waves(connection)
-            stories = connection.execute(query, wanted).all()
-        for batch in in_batches(stories, lambda story: story.articles, ARTICLES_PRUNED_AT_ONCE):
+            old = connection.execute(query, wanted).all()
+        total = _counts(old)
+        for batch in in_batches(old, lambda row: len(row.document_ids), ARTICLES_PRUNED_AT_ONCE):
             with run.begin() as connection:
-                delete_stories(connection, run.run_id, [story.story_id for story in batch])
-            run.counts.update(stories=len(batch), articles=sum(story.articles for story in batch))
-            progress("Pruning stories", run.counts["stories"], len(stories))
-    return Pruning(False, run.counts["stories"], run.counts["articles"])
+                document_ids = [one for row in batch for one in row.document_ids]
+                delete_documents(connection, run.run_id, document_ids)
+            run.counts.update(_counts(batch))
+            progress("Pruning articles", run.counts["articles"], total["articles"])
+    return Pruning(False, **total)
+
+
+def _counts(rows: Sequence[Any]) -> dict[str, int]:
+    return {
+        "stories": sum(row.story_id is not None for row in rows),
+        "articles": sum(len(row.document_ids) for row in rows),
+    }

@@ -1,6 +1,6 @@
 """How much of each chain must be put together again, after clusters in it were taken apart."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +16,7 @@ class Breakage:
 
     broken: set[int]
     loose: set[tuple[int, int]]
+    holds: set[tuple[int, int]]  # The clusters that the loose ones hung on, with their chains.
     mention_ids: list[int]  # Those of the loose clusters, and those that have been retired.
 
 
@@ -28,11 +29,13 @@ def find_breakage(connection: Connection, stale: Sequence[Any], changed: Sequenc
     chain_of = {row.mention_id: row.chain_id for row in stale}
     loose = [row for row in changed if not chain_of.keys().isdisjoint(row.published_ids or ())]
     chain_of |= {mention_id: row.chain_id for row in loose for mention_id in row.published_ids}
-    holds = defaultdict(set)
-    query = load_queries("publish")["links_from"]
-    for link in connection.execute(query, {"mention_ids": list(chain_of)}):
-        if link.far_id not in chain_of:
-            holds[chain_of[link.near_id]].add(link.far_cluster_id)
+    links = connection.execute(load_queries("publish")["links_from"], {"mention_ids": [*chain_of]})
+    holds = {
+        (link.far_cluster_id, chain_of[link.near_id])
+        for link in links
+        if link.far_id not in chain_of
+    }
+    count = Counter(chain_id for _, chain_id in holds)
     chains = set(chain_of.values()) - {None}
-    broken = {chain_id for chain_id in chains if chain_id in chain_of or len(holds[chain_id]) != 1}
-    return Breakage(broken, {(row.cluster_id, row.chain_id) for row in loose}, list(chain_of))
+    broken = {chain_id for chain_id in chains if chain_id in chain_of or count[chain_id] != 1}
+    return Breakage(broken, {(row.cluster_id, row.chain_id) for row in loose}, holds, [*chain_of])

@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
-from jcoref.jobs.audit import check, explain_merge, review, why
+from jcoref.jobs.audit import check, explain_merge, merge_tree, review, why
 from jcoref.jobs.corrections import link, separate
+from jcoref.jobs.sql import sql
 from tests.archive import column, mention
 
 
@@ -79,12 +80,29 @@ def test_check_finds_damage(archive, cli_for, damage, problem):
     assert problem in result.stdout
 
 
-def test_audit_and_rollback_load_no_language_model(archive):
-    program = f"""
-import sys
-from jcoref import api
-database = api.connect({archive.url!r})
-api.history(database), api.why(database, 1000000, 2000000), api.rollback_merge(database, 1)
-print([name for name in ("spacy", "onnxruntime", "sklearn", "torch") if name in sys.modules])
-"""
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+def test_the_tree_can_be_read_by_pages_and_by_levels(archive):
+    [entity] = sql(archive, "SELECT * FROM entities WHERE label = 'Conrad Vessary'")
+    tree = merge_tree(archive, entity["entity_id"])
+    assert len({row["merge_id"] for row in tree}) == len(tree) == entity["mention_count"] - 1
+    assert tree[0]["level"] == "link"
+    assert merge_tree(archive, entity["entity_id"], limit=3, offset=2) == tree[2:5]
+    top = merge_tree(archive, entity["entity_id"], depth=1)
+    assert top == [row for row in tree if row["depth"] == 0]
+    assert sum(row["size"] for row in top) + 1 == entity["mention_count"]
+
+
+def test_the_commands_load_no_language_model_and_reading_not_even_numpy(archive):
+    def loaded(*arguments):
+        command = [sys.executable, "-X", "importtime", "-m", "jcoref", *map(str, arguments)]
+        done = subprocess.run(
+            [*command, "--database-url", archive.url], capture_output=True, text=True, check=True
+        )
+        return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    heavy = {"spacy", "onnxruntime", "tokenizers", "sklearn", "torch", "pydantic", "alembic"}
+    [merge] = sql(archive, "SELECT * FROM merge_history WHERE score > 0 ORDER BY 1 LIMIT 1")
+    why_modules = loaded("why", merge["left_mention_id"], merge["right_mention_id"])
+    assert "psycopg" in why_modules
+    assert (why_modules | loaded("history")) & {*heavy, "numpy"} == set()
+    assert loaded("rollback", "merge", merge["merge_id"]) & heavy == set()
+    assert loaded("rollback", "run", 2) & heavy == set()

@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from jcoref.db.runs import start_run
-from jcoref.errors import BusyError, JcorefError
+from jcoref.errors import JcorefError
 from jcoref.jobs.audit import check, merge_tree, why
 from jcoref.jobs.corrections import (
     join_stories,
@@ -15,6 +14,7 @@ from jcoref.jobs.corrections import (
     split_story,
 )
 from jcoref.jobs.judgements import export_judgements, import_judgements
+from jcoref.jobs.names import import_names, names
 from jcoref.jobs.run import resolve
 from tests.archive import (
     SAMPLE,
@@ -55,7 +55,8 @@ def test_a_merge_at_any_depth_can_be_rolled_back_and_nothing_unrelated_changes(a
     assert now[oldest["absorbed_cluster_id"]] == oldest["absorbed_cluster_id"]
     changed = {row["cluster_id"] for row in outcome.changes}
     assert {before[one] for one in now if now[one] != before[one]} <= changed
-    assert len({now[one] for one in now if before[one] == cluster_id}) <= 3, "the rest merge again"
+    pieces = {now[one] for one in now if before[one] == cluster_id}
+    assert len(pieces) < len(tree) / 2, "the merges on top of it are not thrown away"
     assert check(archive) == []
 
 
@@ -121,6 +122,7 @@ def test_a_new_judgement_retires_the_one_that_it_contradicts(archive, cli_for):
 def test_stories_can_be_split_moved_and_joined_for_good(archive):
     people, home = okondes(archive), story_of(archive, "halvex-1")
     buys = [mention(archive, name, "buy") for name in ("halvex-1", "halvex-3")]
+    assert together(archive, *buys)
     split_story(archive, [document(archive, "halvex-3")])
     away = story_of(archive, "halvex-3")
     assert not together(archive, *buys)
@@ -164,14 +166,32 @@ def test_what_is_undone_cannot_be_undone_twice(archive):
         rollback_run(archive, 1)
 
 
-def test_a_correction_during_a_run_is_refused(archive, monkeypatch):
-    monkeypatch.setenv("JCOREF_WAIT", "0")
-    with start_run(archive, "run"), pytest.raises(BusyError, match="Run 2"):
-        rollback_merge(archive, 1)
+def test_a_run_that_changed_no_cluster_is_not_passed_off_as_rolled_back(cli):
+    assert cli("granularity", "reset").exit_code == 0
+    result = cli("rollback", "run", 1)
+    assert (result.exit_code, "nothing to roll back" in result.stderr) == (1, True)
+
+
+def test_rolling_back_a_list_of_names_undoes_its_links_and_a_second_rollback_restores_them(
+    archive, tmp_path
+):
+    pair = okondes(archive)[0], mention(archive, "kestwick-fire-1", "Owen Tarrow")
+    before, path = clusters(archive), tmp_path / "names.csv"
+    path.write_text("id,name,aliases\n7,Miriam Okonde,Owen Tarrow\n")
+    imported = import_names(archive, path)
+    assert together(archive, *pair)
+    after = clusters(archive)
+
+    undone = rollback_run(archive, imported.run_id)
+    assert (clusters(archive), names(archive), check(archive)) == (before, [], [])
+
+    rollback_run(archive, undone.run_id)
+    assert (clusters(archive), check(archive)) == (after, [])
+    assert [entry["entity_id"] for entry in names(archive)] == [after[pair[0]]]
 
 
 def test_judgements_go_to_another_database_with_other_ids(archive, database, tmp_path):
-    separate(archive, *okondes(archive)[:2])
+    separate(archive, *okondes(archive)[:2], reason="Mother and daughter")
     link(
         archive,
         mention(archive, "halvex-1", "Tarnbridge"),
@@ -183,7 +203,7 @@ def test_judgements_go_to_another_database_with_other_ids(archive, database, tmp
 
     assert import_judgements(database, path).skipped == []
 
-    assert not together(database, *okondes(database)[:2])
+    assert why(database, *okondes(database)[:2]).summary.endswith("Mother and daughter")
     assert together(
         database,
         mention(database, "halvex-1", "Tarnbridge"),

@@ -86,8 +86,12 @@ class Machine:
         *_, previous, latest = self.after
         target = self.random.choice([latest, self.random.choice(sorted(runs))])
         done = self.correct(corrections.rollback_run, target)
+        now, then = clusters(self.database), self.after[previous]
         if target == latest and self.was_exact:
-            assert clusters(self.database) == self.after[previous]
+            assert now == then
+        elif target == latest:  # An edit's old sentences stay gone, and the rest are as they were.
+            moves = {(then[one], now[one]) for one in now}
+            assert len(moves) == len(dict(moves)) == len(set(now.values()))
         return done
 
     def link(self):

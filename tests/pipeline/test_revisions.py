@@ -14,6 +14,7 @@ from jcoref.jobs.run import resolve
 from jcoref.jobs.sql import sql
 from jcoref.pipeline import tasks
 from jcoref.pipeline.carrying import sentence_shifts
+from jcoref.stories.assignments import assign
 from tests.archive import SAMPLE, clusters, column, document, load, mention, sample, together
 
 
@@ -22,6 +23,7 @@ def test_an_edit_keeps_the_mentions_clusters_and_judgements_of_its_sentences(dat
     load(database, [first, second])
     okondes = [mention(database, name, "Miriam Okonde") for name in ("halvex-1", "halvex-2")]
     dropped = mention(database, "halvex-2", "Tobias Wrenfield")
+    buyer = mention(database, "halvex-2", "Halvex Systems")
     separate(database, *okondes)
     before = clusters(database)
 
@@ -32,12 +34,27 @@ def test_an_edit_keeps_the_mentions_clusters_and_judgements_of_its_sentences(dat
 
     now = clusters(database)
     assert mention(database, "halvex-2", "Miriam Okonde") == okondes[1]
-    assert now[okondes[1]] == before[okondes[1]] != now[okondes[0]]
+    assert not together(database, *okondes)
+    assert now[buyer] == before[buyer] == now[mention(database, "halvex-1", "Halvex Systems")]
     assert dropped not in now
     assert mention(database, "halvex-2", "cleared") not in before
     misplaced = """SELECT count(*) FROM chain_mentions AS mention JOIN articles USING (document_id)
         WHERE substr(articles.text, start_char + 1, end_char - start_char) <> mention.text"""
     assert column(database, misplaced) == [0]
+    assert check(database) == []
+
+
+def test_rolling_back_an_edit_rejoins_what_hung_on_a_sentence_that_is_gone(database):
+    lines = [f"Zelda Quill {did} the dam." for did in ("built", "sold", "praised", "blew up")]
+    load(database, [{"id": "dam", "text": "\n\n".join(lines)}])
+    before = clusters(database)
+    edit = load(database, [{"id": "dam", "text": "\n\n".join([lines[0], *lines[2:], "It fell."])}])
+
+    rollback_run(database, edit.run_id)
+
+    now = clusters(database)
+    assert together(database, *(mention(database, "dam", "Zelda Quill", nth) for nth in range(3)))
+    assert now.items() < before.items()
     assert check(database) == []
 
 
@@ -69,19 +86,20 @@ def test_a_copy_joins_its_original_and_is_no_second_source(database):
     query = f"""SELECT article_count, source_count FROM entities
                 WHERE entity_id = current_cluster({marsks[0]})"""
     assert sql(database, query) == [{"article_count": 2, "source_count": 1}]
-    assert mention(database, "averly-fire-2-copy", "Meridian Wire")
+    rules = f"SELECT rule FROM merge_history WHERE right_mention_id = {marsks[1]}"
+    assert column(database, rules) == ["copy"]
 
 
 def test_a_retracted_original_leaves_its_clusters_to_its_copy(database):
     articles = sample("averly-fire-1", "averly-fire-2")
     load(database, articles)
     original = document(database, "averly-fire-2")
-    blazes = [mention(database, name, "blaze") for name in ("averly-fire-1", "averly-fire-2-copy")]
-    assert together(database, *blazes)
+    marsks = [mention(database, n, "Helena Marsk") for n in ("averly-fire-1", "averly-fire-2-copy")]
+    assert together(database, *marsks)
 
     retract(database, original)
 
-    assert together(database, *blazes)
+    assert together(database, *marsks)
     assert column(database, "SELECT copy_of FROM articles") == [None, None]
     assert load(database, articles).resolved == 0
     assert original not in column(database, "SELECT document_id FROM chain_mentions")
@@ -131,6 +149,27 @@ def test_pruning_frees_old_stories_and_old_ids_lead_to_what_is_left(cli, databas
     ]
     query = f"SELECT label FROM entities WHERE entity_id = current_cluster({person})"
     assert "Vessary" in column(database, query)[0]
+    assert check(database) == []
+
+
+def test_pruning_hands_copies_over_and_takes_what_is_in_no_story(database):
+    [old] = sample("halvex-1")
+    reprints = [
+        old | {"id": name, "url": None, "source": name, "published": "2028-05-01"} for name in "ab"
+    ]
+    german = "Der Stadtrat hat am Montag den Haushalt für das kommende Jahr beschlossen. " * 3
+    load(database, [old, *reprints, {"text": german, "published": "2020-01-01"}])
+    with database.begin() as connection:  # As when an edit makes one article the copy of another.
+        assign(connection, 1, [2, 3], None)
+    resolve(database, again=True, workers=1)
+    assert column(database, "SELECT copy_of FROM articles ORDER BY document_id")[1:3] == [1, 1]
+
+    pruning = prune(database, datetime.date(2027, 1, 1))
+
+    assert (pruning.stories, pruning.articles) == (1, 2)
+    load(database, [reprints[0] | {"id": "c", "source": "c"}])
+    assert column(database, "SELECT copy_of FROM articles ORDER BY document_id") == [None, 2, 2]
+    assert column(database, "SELECT max(source_count) FROM entities") == [1]
     assert check(database) == []
 
 

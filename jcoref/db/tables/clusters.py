@@ -114,6 +114,9 @@ judgements = Table(
     run_reference("run_id"),
     run_reference("retired_by_run_id", nullable=True),
     Column("merge_id", BigInteger),
+    # Who made it and why, if it was imported or brought back. Otherwise its run says so.
+    Column("actor", Text),
+    Column("reason", Text),
     one_of("verdict", "same", "different"),
 )
 

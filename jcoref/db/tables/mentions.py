@@ -1,6 +1,18 @@
 """What analysis finds. The columns mirror the records in `jcoref.analysis.records`."""
 
-from sqlalchemy import REAL, BigInteger, Boolean, Column, Date, Integer, LargeBinary, Table, Text
+from sqlalchemy import (
+    REAL,
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    text,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from jcoref.db.tables.columns import metadata, one_of, reference, required_text
@@ -38,6 +50,13 @@ mentions = Table(
     Column("date_precision", Text),
     one_of("form", "verbal", "proper", "common", "pronoun"),
     one_of("kind", "event", "entity"),
+    # For rolling back a run. Neither costs much to keep up.
+    Index("mentions_added_run_id_idx", "added_run_id", postgresql_using="brin"),
+    Index(
+        "mentions_retired_run_id_idx",
+        "retired_run_id",
+        postgresql_where=text("retired_run_id IS NOT NULL"),
+    ),
 )
 
 arguments = Table(
