@@ -25,8 +25,8 @@ CROWD = 200  # So many documents in a cycle halve the bonus.
 
 # With no date in their favour, two groups must be more alike, and the more so the more text each
 # has: two well reported happenings that differ at all may be years apart.
-UNDATED_FACTOR = 0.5
-HALF_DOUBT_ARTICLES = 1
+HALVING_ARTICLES = 9
+LEAST_UNDATED_FACTOR = 0.55
 FULL_ARTICLE_TERMS = 100
 UNDATED_WEIGHT = 1e-12  # Dated pairs outvote undated ones, which cannot bridge two years.
 
@@ -131,7 +131,7 @@ class _Groups:
         np.divide(self._sums.faded[group], self._sums.weights[group], out=means, where=others)
         undated = self._sums.weights[group] < 2 * UNDATED_WEIGHT * self._sizes * self._sizes[group]
         articles = np.minimum(self._articles, self._articles[group]) * undated
-        means *= 1 - (1 - UNDATED_FACTOR) * articles / (articles + HALF_DOUBT_ARTICLES)
+        means *= np.maximum(1 / (1 + articles / HALVING_ARTICLES), LEAST_UNDATED_FACTOR)
         margins = np.where(self._exists & self._exists[group], JOIN_MARGIN, 1)
         return means * (self._scales * self._scales[group]) / margins
 
