@@ -106,8 +106,8 @@ class Bench:
             for kind in sorted({timing.kind for timing in timings}):
                 p95, name = max((one.p95_ms, one.name) for one in timings if one.kind == kind)
                 report(f"The slowest {kind}, 95th percentile", f"{p95:.0f} ms", name)
-            for command, seconds in corrections.measure(database).items():
-                report(f"`{command}`, median", f"{seconds:.2f} s")
+            for command, median, slowest, _ in corrections.measure(database):
+                report(f"{command}, median", f"{median:.2f} s", f"at worst {slowest:.2f} s")
 
     def squeezed(self) -> None:
         first, gap = datetime.datetime(2020, 1, 1), datetime.timedelta(days=1) / ARTICLES_A_DAY
