@@ -81,7 +81,7 @@ def recipes(subjects: Subjects) -> dict[str, str]:
         "'2026-03-02'": _literal(subjects.last_day - datetime.timedelta(days=6)),
         "'2026-03-08'": _literal(subjects.last_day),
         "story_id = 4": f"story_id = {subjects.story_id}",
-        "= 9000003": f"= {subjects.event_id}",
+        "= 9000004": f"= {subjects.event_id}",
         "run_id > 0": f"run_id > {subjects.run_id - 1}",
     }
     text = re.sub(

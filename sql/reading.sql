@@ -69,7 +69,7 @@ SELECT * FROM related ORDER BY day, event_id;
 WITH latest AS (
   SELECT DISTINCT event_id FROM participants WHERE entity_id = :id ORDER BY event_id DESC LIMIT 1000
 ), chosen AS (
-  SELECT event_id, label, factuality, day, mention_count, source_count
+  SELECT event_id, label, factuality, day, happened_on, date_precision, mention_count, source_count
   FROM event_chains
   WHERE event_id = ANY(ARRAY(SELECT event_id FROM latest)) AND NOT is_reporting
   ORDER BY source_count DESC, mention_count DESC, event_id DESC

@@ -33,6 +33,12 @@ def _number(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, min=0, max=_MOST, help=help)
 
 
+def _as_known(day: datetime.date | None, precision: str | None) -> str | None:
+    """What happened "last year" must not read as 1 January."""
+    length = {"year": 4, "season": 7, "month": 7}.get(precision or "day")
+    return day.isoformat()[:length] if day else None
+
+
 def _listing(name: str) -> Callable[..., None]:
     """The three commands take the same filters."""
 
@@ -79,6 +85,8 @@ def _listing(name: str) -> Callable[..., None]:
                 limit=limit + 1 if limit else None,
             )
         columns = _TABLE_COLUMNS[name] if format == OutputFormat.TABLE else None
+        if columns and "day" in columns:
+            rows = [row | {"day": _as_known(row["day"], row["date_precision"])} for row in rows]
         print_rows(rows[: limit or None], format, columns=columns)
         if 0 < limit < len(rows):
             say(f"These are the first {limit}. --limit 0 lists them all.")

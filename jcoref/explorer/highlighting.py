@@ -30,10 +30,10 @@ def paragraphs(text: str, mentions: Sequence[Row], start: int, end: int) -> list
         claim(mention["start_char"], mention["end_char"], owner)
 
     lines: list[list[Stretch]] = [[]]
-    for words, mention in _links(text, mentions, owners, start):
+    for words, linked in _links(text, mentions, owners, start):
         first, *further = re.split(r"\s*\n\s*", words)
-        lines[-1].append(Stretch(first, mention))
-        lines += [[Stretch(line, mention)] for line in further]
+        lines[-1].append(Stretch(first, linked))
+        lines += [[Stretch(line, linked)] for line in further]
     return [line for line in lines if any(stretch.text for stretch in line)]
 
 

@@ -61,6 +61,16 @@ def period(row: dict[str, Any]) -> str:
     return f"{' '.join(early)} – {last}"
 
 
+def cast(event: dict[str, Any]) -> list[dict[str, Any]]:
+    """The leading participant in each role but time, unless hardly any mention gives it."""
+    chosen: dict[str, dict[str, Any]] = {}
+    for it in event["participants"]:
+        is_new = all(it["entity_id"] != other["entity_id"] for other in chosen.values())
+        if is_new and it["role"] != "time" and 10 * it["mention_count"] >= event["mention_count"]:
+            chosen.setdefault(it["role"], it)
+    return list(chosen.values())
+
+
 def feature(name: str) -> str:
     if shared := re.fullmatch(r"same_(left|right)", name):
         return f"Same entity to the {shared[1]}"
@@ -77,6 +87,7 @@ def web_address(url: str | None) -> str | None:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    "cast": cast,
     "counted": counted,
     "day": day,
     "feature": feature,

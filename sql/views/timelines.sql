@@ -1,10 +1,10 @@
 CREATE VIEW story_timeline AS
 SELECT story_id, event_id, label, factuality, day, happened_on, first_reported_at, mention_count,
-       source_count, is_reporting
+       source_count, is_reporting, date_precision
 FROM event_summaries
 UNION ALL
 SELECT DISTINCT part.story_id, event_id, label, factuality, day, happened_on, event.first_reported_at,
-       event.mention_count, source_count, is_reporting
+       event.mention_count, source_count, is_reporting, date_precision
 FROM linked_parts AS part
 JOIN event_summaries AS event ON event.event_id = part.chain_id AND event.story_id <> part.story_id;
 
@@ -19,11 +19,12 @@ COMMENT ON COLUMN story_timeline.first_reported_at IS 'As in event_chains.';
 COMMENT ON COLUMN story_timeline.mention_count IS 'As in event_chains.';
 COMMENT ON COLUMN story_timeline.source_count IS 'As in event_chains.';
 COMMENT ON COLUMN story_timeline.is_reporting IS 'As in event_chains.';
+COMMENT ON COLUMN story_timeline.date_precision IS 'As in event_chains.';
 
 CREATE VIEW entity_timeline AS
 SELECT participant.entity_id, participant.entity_label, participant.role, event_id, story_id, label,
        action, factuality, day, happened_on, first_reported_at, event.mention_count, source_count,
-       is_reporting
+       is_reporting, date_precision
 FROM event_participants AS participant
 JOIN event_summaries AS event USING (event_id);
 
@@ -43,6 +44,7 @@ COMMENT ON COLUMN entity_timeline.first_reported_at IS 'As in event_chains.';
 COMMENT ON COLUMN entity_timeline.mention_count IS 'As in event_chains.';
 COMMENT ON COLUMN entity_timeline.source_count IS 'As in event_chains.';
 COMMENT ON COLUMN entity_timeline.is_reporting IS 'As in event_chains.';
+COMMENT ON COLUMN entity_timeline.date_precision IS 'As in event_chains.';
 
 CREATE VIEW entity_actions AS
 SELECT agent.entity_id AS agent_id, agent.entity_label AS agent_label, action,

@@ -17,6 +17,7 @@ from jcoref.errors import JcorefError
 from jcoref.explorer import auditing, highlighting, reading
 from jcoref.explorer.guards import Guards
 from jcoref.explorer.server import create_app, serve
+from jcoref.jobs.feeds import add_feeds
 from jcoref.jobs.ingest import ingest
 from jcoref.jobs.removal import retract
 from tests.archive import column, document, mention, sample, write
@@ -72,6 +73,15 @@ def test_waiting_undated_and_withdrawn_articles(own_news, ids, tmp_path):
     page = client.get(f"/clusters/{ids['arrest']}")
     assert page.status_code == 200 and "on suspicion of taking" not in page.text
     assert {page.status_code for page in crawl(client, each=1).values()} == {200}
+
+
+def test_the_home_page_shows_the_nights_and_the_feeds(own_news):
+    add_feeds(own_news, ["https://news.example.org/rss?token=hunter2"])
+    with own_news.begin() as connection:
+        connection.exec_driver_sql("UPDATE feeds SET failures = 2, last_error = 'HTTP 503'")
+    home = client_of(own_news).get("/").text
+    assert "1 of 1 failing" in home and "HTTP 503" in home and "hunter2" not in home
+    assert sum(map(int, re.findall(r": (\d+) articles</title>", home))) == 17
 
 
 def test_an_old_address_leads_to_its_cluster(news, ids):

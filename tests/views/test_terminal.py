@@ -107,6 +107,11 @@ def test_any_words_can_be_searched_for(jcoref, text):
         assert jcoref(name, f"--text={text}").exit_code == 0
 
 
+def test_a_table_gives_a_date_no_more_exactly_than_it_is_known(jcoref):
+    founding = jcoref("events", "--text", "founded Orrin").stdout  # "in 2011"
+    assert " 2011 " in founding and "2011-01" not in founding
+
+
 def test_a_cut_listing_says_so_outside_its_result(jcoref):
     result = jcoref("events", "--limit", 2, "--format", "csv")
     assert len(result.stdout.splitlines()) == 3

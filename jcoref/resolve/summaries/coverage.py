@@ -45,9 +45,10 @@ def find_coverage(mentions: Iterable[Any], reports: Mapping[int, Report]) -> Cov
     """The story is that of the first mention."""
     document_ids = sorted({mention.document_id for mention in mentions})
     own = [reports[document_id] for document_id in document_ids]
-    times = [report.published_at for report in own if report.published_at] or [None]
+    times = [report.published_at for report in own if report.published_at]
+    first, last = min(times, default=None), max(times, default=None)
     sources = sorted({report.source for report in own})
-    return Coverage(own[0].story_id, min(times), max(times), document_ids, sources)  # type: ignore[type-var]
+    return Coverage(own[0].story_id, first, last, document_ids, sources)
 
 
 def commonest(values: Iterable[Value | None]) -> Value | None:

@@ -58,7 +58,7 @@ def store_events(connection: Connection, event_ids: Sequence[int]) -> None:
     reports = load_reports(connection, rows)
     found = fetch_rows(connection, queries["event_arguments"], {"ids": [row[1] for row in rows]})
     arguments = defaultdict(list, {key: list(own) for key, own in groupby(found, itemgetter(0))})
-    texts = dict(connection.execute(queries["texts"], {"ids": list(reports)}).all())
+    texts: dict[int, str] = dict(connection.execute(queries["texts"], {"ids": list(reports)}).all())
 
     events = [
         _event(list(group), arguments, reports, texts) for _, group in groupby(rows, itemgetter(0))
@@ -96,7 +96,6 @@ def _event(
         label = noun_label(*wording, _named_cast(roles, len(actions)))
     happened_on, precision = _date(actions)
     days = filter(None, (reports[document_id].day for document_id in coverage.document_ids))
-    places = [it for it in roles if it.role == "location" and it.form == "proper"]
     words = [word for mention in actions for word in (mention.lemma, mention.head)]
     words += [it.label if it.is_named else name_of(it) for it in roles if it.role != "time"]
     return Event(
@@ -115,7 +114,7 @@ def _event(
         shorten(best.lemma),
         factuality,
         commonest(mention.granularity for mention in actions),
-        commonest(map(name_of, places)),
+        _place(roles, len(actions)),
         other_words(label, words),
     )
 
@@ -129,6 +128,13 @@ def _named_cast(arguments: Sequence[Any], mention_count: int) -> dict[str, str]:
     )
     usual = [cast for cast, count in names.most_common() if 5 * count >= mention_count]
     return dict(reversed(usual))
+
+
+def _place(arguments: Sequence[Any], mention_count: int) -> str | None:
+    """The place named most often, unless it is a stray among many mentions."""
+    places = [name_of(it) for it in arguments if it.role == "location" and it.form == "proper"]
+    place = commonest(places)
+    return place if place and 20 * places.count(place) >= mention_count else None
 
 
 def _factuality(
