@@ -86,8 +86,6 @@ class TaggedEventhood(LexicalEventhood):
         return is_possible and self._probabilities[word.start] >= bar
 
     def of_name(self, head: Word, label: str | None) -> bool:
-        if label in ("GPE", "NORP", "LOC"):
+        if label in ("GPE", "NORP", "LOC", "PERSON"):
             return False
-        return self._probabilities[head.start] >= {"EVENT": 0.3, "PERSON": 0.9}.get(
-            label or "", 0.55
-        )
+        return self._probabilities[head.start] >= (0.3 if label == "EVENT" else 0.7)

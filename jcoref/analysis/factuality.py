@@ -33,6 +33,9 @@ UNCERTAIN = word_set(
     suspected pending imminent impending prospective purported allegedly possibly perhaps maybe
     probably potentially"""
 )
+# "reports that she quit" does not say that she did.
+HEARSAY = word_set("report claim assertion contention suggestion speculation idea notion theory")
+REBUTTING = word_set("deny reject dismiss dispute refute")
 UNDONE = word_set("cancelled canceled foiled aborted almost nearly")
 FUTURE_MODALS = word_set("will 'll wo shall would may might")
 LOOKING_AHEAD = word_set("schedule set plan expect slate be go intend hope agree prepare")
@@ -117,8 +120,12 @@ def _of_clause(verb: Word, depth: int) -> Factuality:
             return "possible"
         if governor.lemma in ("stop", "keep", "bar", "ban"):
             return "denied"
-    elif verb.dep not in ("xcomp", "ccomp", "acl") or (verb.dep == "acl" and verb.tag == "VBN"):
+    elif verb.dep not in ("xcomp", "ccomp", "acl") or (
+        verb.dep == "acl" and verb.tag == "VBN" and not verb.child("mark")
+    ):
         return "possible" if is_infinitive else "asserted"
+    if governor.lemma in HEARSAY and governor.tag not in VERB_TAGS:
+        return "denied" if governor.parent.lemma in REBUTTING else "possible"
     if governor.lemma in DENYING and (verb.dep != "ccomp" or verb.index > governor.index):
         return "denied" if _factuality(governor, None, depth) == "asserted" else "possible"
     if governor.lemma in HEDGING or (governor.lower == "going" and is_infinitive):

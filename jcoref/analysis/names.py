@@ -8,7 +8,7 @@ whole document. That also gives a name one type throughout.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from jcoref.analysis.nouns import gender_of, label_of_name, look_up
+from jcoref.analysis.nouns import FAMILY_FIRST, can_be_surname, gender_of, label_of_name, look_up
 from jcoref.analysis.parser import Parser
 from jcoref.analysis.syntax import PROPER_TAGS, Name, Sentence, Word, word_set
 
@@ -35,6 +35,7 @@ TITLES = HONORIFICS | word_set(
     princess coach ceo"""
 )
 SUFFIXES = word_set("jr jr. sr sr. ii iii iv")
+INSTITUTIONS = word_set("administration committee house journal news post times university")
 STORMS = word_set("hurricane typhoon cyclone")
 # The recogniser learnt from news that is older than these, and takes them for people.
 PLATFORMS = word_set("facebook google instagram tiktok twitter whatsapp youtube")
@@ -66,11 +67,23 @@ def mark_names(sentences: list[Sentence], parser: Parser, spellings: dict[int, s
     }
     labels = _usual_labels(names)
     labels |= dict.fromkeys(_short_names(names, labels), "PERSON")
+    labels |= dict.fromkeys(list(_full_names(labels, names)), "PERSON")
     for words, shift, run in runs:
         for first, last, _ in names[run]:
             name = Name(first + shift, last + shift, labels.get(run[first : last + 1]))
+            if last == first + 1 and run[first] in FAMILY_FIRST and _goes_on(words, name.last):
+                name = Name(name.first, name.last + 2, "PERSON")
             for word in words[name.first : name.last + 1]:
                 word.name = name
+
+
+def _goes_on(words: list[Word], last: int) -> bool:
+    """As "Moon Jae" does in "Moon Jae-in"."""
+    after = words[last + 1 : last + 3]
+    is_joined = len(after) == 2 and after[0].text == "-" and after[1].start == words[last].end + 1
+    return (
+        is_joined and after[1].name is None and after[1].text.islower() and len(after[1].text) < 5
+    )
 
 
 def _retag_openers(sentences: list[Sentence], spellings: dict[int, str]) -> None:
@@ -170,17 +183,35 @@ def _checked_label(run: list[Word], name: Name) -> str | None:
         return "PERSON"
     if first == last and run[first].lower in PLATFORMS:
         return "ORG"
+    if first < last and label == "PERSON" and run[last].lower in INSTITUTIONS:
+        return "PERSON" if gender_of(run[first].text) else "ORG"
     if first < last and run[first].lower in STORMS:
         return "EVENT"
     known = label_of_name(" ".join(word.lower for word in run[first : last + 1]))
     if label is None or (label == "PERSON" and known == "GPE" and not gender_of(run[first].text)):
         label = known or label
     is_full_name = 0 < last - first <= 2 and gender_of(run[first].text.capitalize()) and not known
-    if is_full_name and label != "PERSON" and label != "FAC":
-        surname = look_up(run[last].lower)
-        if not surname.is_known and "." not in run[last].text and run[last].text.istitle():
-            return "PERSON"
+    if is_full_name and label != "FAC" and all(map(_is_like_surname, run[first + 1 : last + 1])):
+        return "PERSON"
     return label
+
+
+def _is_like_surname(word: Word) -> bool:
+    is_initial = len(word.text) == 2 and word.text[1] == "."
+    return word.text.istitle() and (
+        is_initial or ("." not in word.text and can_be_surname(word.lower))
+    )
+
+
+def _full_names(labels: dict[Run, str], names: dict[Run, list[Name]]) -> Iterator[Run]:
+    """The "Brett Keller" that was taken for a firm, in a text whose "Keller" is a person."""
+    for run, found in names.items():
+        for first, last, _ in found:
+            words = run[first : last + 1]
+            if 1 < len(words) <= 3 and labels.get(words[-1:]) == "PERSON":
+                is_plain = all(word.isalpha() and can_be_surname(word) for word in words)
+                if is_plain and not label_of_name(words[0]):
+                    yield words
 
 
 def _short_names(names: dict[Run, list[Name]], labels: dict[Run, str]) -> set[Run]:

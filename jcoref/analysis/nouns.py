@@ -12,6 +12,8 @@ TIMES = word_set(
     """time moment period era date season offseason quarter morning afternoon evening night minute
     hour day week weekend month year decade century"""
 )
+# These come first in Korean and Chinese names, so "Kim Jong Un" is no woman.
+FAMILY_FIRST = word_set("ban chen choi hu kim lee li lin liu mao moon park wang xi yang zhang")
 NOMINALISING = ("tion", "sion", "ment", "ing", "al", "ance", "ure")
 
 
@@ -53,7 +55,7 @@ def look_up(lemma: str) -> Noun:
 @lru_cache(50_000)
 def gender_of(word: str) -> Literal["male", "female"] | None:
     """Of a noun in lower case, or of a first name with its capital."""
-    gender = load_lexicon().gender(word)
+    gender = None if word.lower() in FAMILY_FIRST else load_lexicon().gender(word)
     return "male" if gender == "male" else "female" if gender == "female" else None
 
 
@@ -64,6 +66,12 @@ def label_of_name(name: str) -> str | None:
     if senses and senses[0].supersense == "noun.location" and senses[0].proper:
         return "GPE"
     return "ORG" if senses and senses[0].supersense == "noun.group" else None
+
+
+def can_be_surname(word: str) -> bool:
+    """Whether a word is no noun at all, or first of all somebody's name."""
+    senses = load_lexicon().senses(word, "n")
+    return not senses or (senses[0].proper and senses[0].supersense == "noun.person")
 
 
 def is_mostly_name(word: str) -> bool:

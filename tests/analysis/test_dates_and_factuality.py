@@ -87,6 +87,8 @@ def test_a_period_is_named_by_its_first_day(words, published, tense):
         ("The mayor allegedly stole the money.", "stole", "possible"),
         ("The mayor is accused of stealing the money.", "stealing", "possible"),
         ("Police accused the clerk of stealing money.", "stealing", "possible"),
+        ("Aides denied reports that the mayor had resigned.", "resigned", "denied"),
+        ("There were reports that the mayor had resigned.", "resigned", "possible"),
         ("Did the mayor steal the money?", "steal", "possible"),
     ],
 )

@@ -84,6 +84,12 @@ def test_a_name_has_one_type_throughout_an_article(read):
     assert [m.name_type for m in found.mentions if m.head == "flake"] == ["PERSON"] * 3
 
 
+@pytest.mark.parametrize("name", ["Kim Jong Un", "Kim Jong-un", "Moon Jae-in"])
+def test_a_family_name_that_comes_first_gives_no_gender(read, name):
+    found = read(f"The envoy met {name} at the border.").mentions
+    assert [(m.name, m.name_type, m.gender) for m in found if m.name] == [(name, "PERSON", None)]
+
+
 def test_a_title_is_a_mention_beside_its_name(read):
     found = read("On Monday, President Maria Keller visited the town.")
     assert found["Keller"].name == "Maria Keller"

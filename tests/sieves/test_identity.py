@@ -9,9 +9,18 @@ from jcoref.resolve.partition import Partition
 
 
 def partition_of(*clusters):
-    """Each cluster is a list of names with their types. Its ID is ten times its place."""
+    """Each cluster is a list of names with their types, or of None with a noun's number.
+
+    Its ID is ten times its place."""
     mentions = [
-        SimpleNamespace(mention_id=10 * place + number, kind="entity", name=name, name_type=label)
+        SimpleNamespace(
+            mention_id=10 * place + number,
+            kind="entity",
+            form="proper" if name else "common",
+            number="singular" if name else label,
+            name=name,
+            name_type=label,
+        )
         for place, names in enumerate(clusters)
         for number, (name, label) in enumerate(names)
     ]
@@ -33,6 +42,12 @@ KELLER = ("Maria Keller", "PERSON")
         (KELLER, ("Ohio", "GPE"), True),
         (("Texas", "GPE"), ("Ohio", "GPE"), True),
         (("White House", "ORG"), ("FBI", "ORG"), True),
+        (("White House", "ORG"), ("House", "ORG"), True),
+        (("Senate Judiciary Committee", "ORG"), ("Senate", "ORG"), True),
+        (KELLER, (None, "plural"), True),
+        (KELLER, (None, "singular"), False),
+        (("House of Representatives", "ORG"), ("House", "ORG"), False),
+        (("Xi Jinping", "PERSON"), ("Xi", "PERSON"), False),
         (KELLER, ("Keller", "PERSON"), False),
         (KELLER, ("Keller", "ORG"), False),
         (KELLER, ("Maria", "PERSON"), False),

@@ -18,6 +18,7 @@ from jcoref.resolve.sieves import apply_sieves
         ("exact_string", "The old [bridge] was closed. Workers painted the old [bridge]."),
         ("relaxed_string", "Joseph [Keller] won the race. The crowd cheered for Joe [Keller]."),
         ("relaxed_string", "Exports to the United [States] fell. Prices rose in [America]."),
+        ("exact_string", "A fire began in Fresno, [Calif.], today. It spread across [California]."),
         ("role_title", "On Monday, [President] Maria [Keller] visited the town."),
         ("appositive", "Maria [Keller], the [mayor], opened the school."),
         ("predicate_nominative", "Maria [Keller] is the [mayor] of the town."),

@@ -3,7 +3,7 @@
 import re
 
 from jcoref.resolve.names.spelling import Words, name_words
-from jcoref.resolve.names.vocabulary import JOINING_WORDS, USUAL_NAMES, word_groups, word_set
+from jcoref.resolve.names.vocabulary import JOINING_WORDS, REGIONS, USUAL_NAMES, word_set
 
 COMMON_SURNAMES = word_set("""
     adams ahmed ali allen alvarez anderson bailey baker bell bennett brooks brown butler campbell
@@ -51,63 +51,6 @@ _SHARED_PLACES = word_set("""
     richmond rochester salem springfield tripoli victoria washington wilmington windsor
 """)
 
-_REGIONS = {
-    name_words(form): name_words(group[0])
-    for group in word_groups("""
-        alabama, ala
-        alaska
-        arizona, ariz
-        arkansas, ark
-        california, calif
-        colorado, colo
-        connecticut, conn
-        delaware, del
-        florida, fla
-        georgia, ga
-        hawaii
-        idaho
-        illinois, ill
-        indiana, ind
-        iowa
-        kansas, kan
-        kentucky, ky
-        louisiana, la
-        maine
-        maryland, md
-        massachusetts, mass
-        michigan, mich
-        minnesota, minn
-        mississippi, miss
-        missouri, mo
-        montana, mont
-        nebraska, neb
-        nevada, nev
-        new hampshire, nh
-        new jersey, nj
-        new mexico, nm
-        new york, ny
-        north carolina, nc
-        north dakota, nd
-        ohio
-        oklahoma, okla
-        ontario, ont
-        oregon, ore
-        pennsylvania, pa
-        rhode island, ri
-        south carolina, sc
-        south dakota, sd
-        tennessee, tenn
-        texas, tex
-        utah
-        vermont, vt
-        virginia, va
-        washington, wash
-        west virginia, wva
-        wisconsin, wis
-        wyoming, wyo
-    """)
-    for form in group
-}
 _AFTER_COMMA = re.compile(r" ?, ([A-Z][\w.]*(?: [A-Z][\w.]*)?)")
 
 _CALLINGS = {
@@ -160,7 +103,7 @@ def is_shared_place(name: Words) -> bool:
 def region_after(name: Words, following: str) -> Words | None:
     """The state or province that the text puts after a town: Oregon for "Portland, Ore."."""
     match = _AFTER_COMMA.match(following)
-    if not match or name in _REGIONS or name in USUAL_NAMES:
+    if not match or name in REGIONS or name in USUAL_NAMES:
         return None  # "Ohio, Michigan and Iowa" is a list.
     words = name_words(match[1])
-    return _REGIONS.get(words) or _REGIONS.get(words[:1])
+    return REGIONS.get(words) or REGIONS.get(words[:1])

@@ -5,29 +5,35 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from jcoref.analysis.nouns import gender_of
+from jcoref.analysis.nouns import FAMILY_FIRST, gender_of
 from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.names.spelling import name_words, person, usual_name
-from jcoref.resolve.names.vocabulary import USUAL_NAMES
+from jcoref.resolve.names.vocabulary import USUAL_NAMES, word_set
 from jcoref.resolve.partition import Marks
+
+# A committee is never a senate, whatever else their names say.
+_BODIES = word_set("bureau committee congress court house party senate university")
 
 # A mention's marks, each with a rank. The lower the rank, the more the name can be trusted.
 _Claims = tuple[tuple[str, int, int | str], ...]
 
 
 def identity_marks(clusters: Mapping[int, int], mentions: Iterable[Any]) -> dict[int, Marks]:
-    """For each cluster with a name, the marks of its most telling ones.
+    """For each cluster, the marks of its most telling mentions.
 
     Each mark comes from one mention, so two clusters that merge keep the marks that they had,
     and an interrupted run finds the same ones.
     """
     best: dict[int, dict[str, tuple[int, int, int | str]]] = defaultdict(dict)
     for mention in mentions:
-        if mention.name and mention.kind == "entity":
-            held = best[clusters[mention.mention_id]]
-            for key, rank, value in _claims(mention.name, mention.name_type):
-                claim = (rank, mention.mention_id, value)
-                held[key] = min(held.get(key, claim), claim)
+        if mention.kind != "entity":
+            continue
+        claims = _claims(mention.name, mention.name_type) if mention.name else ()
+        if mention.form == "common" and mention.number == "plural":
+            claims = (("is_person", 3, 0),)  # "Keller's lawyers", "Keller and Lund".
+        for key, rank, value in claims:
+            held, claim = best[clusters[mention.mention_id]], (rank, mention.mention_id, value)
+            held[key] = min(held.get(key, claim), claim)
     return {
         cluster_id: {key: value for key, (*_, value) in held.items()}
         for cluster_id, held in best.items()
@@ -42,16 +48,23 @@ def _claims(name: str, label: str | None) -> _Claims:
     if label == "PERSON":
         bearer = person(name)
         if not bearer.first:  # "Hillary" is no surname, and the tagger may be wrong about "Nike".
-            return () if gender_of(bearer.last.title()) else (("bearer", 2, bearer.last),)
+            is_first = bearer.last in FAMILY_FIRST or gender_of(bearer.last.title())
+            return () if is_first else (("bearer", 2, bearer.last),)
         claims: _Claims = (("bearer", 0, bearer.last), ("is_person", 0, 1))
         is_given = len(bearer.first) > 2 and gender_of(bearer.first.title())
         return (*claims, ("first_name", 0, bearer.key[0])) if is_given else claims
     usual = usual_name(words)
     if label == "GPE" and (place := _place(" ".join(usual)) or _place(name)):
         return (("bearer", 1, f"place {place}"), ("is_person", 1, 0))
-    if label == "ORG" and usual in USUAL_NAMES:
-        return (("bearer", 1, " ".join(usual)), ("is_person", 1, 0))
-    return (("is_person", 1, 0),) if label == "ORG" and len(words) > 1 else ()
+    if label != "ORG":
+        return ()
+    claims = (("is_person", 1, 0),) if len(usual) > 1 or usual[0] in _BODIES else ()
+    if usual in USUAL_NAMES:
+        claims += (("bearer", 1, " ".join(usual)),)
+    head = usual[usual.index("of", 1) - 1] if "of" in usual[1:] else usual[-1]
+    if head in _BODIES:
+        claims += (("body", 1, "white house" if usual[-2:] == ("white", "house") else head),)
+    return claims
 
 
 def _place(name: str) -> int | None:

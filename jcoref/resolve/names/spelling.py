@@ -11,6 +11,7 @@ from jcoref.resolve.names.vocabulary import (
     GENERATIONS,
     JOINING_WORDS,
     PARTICLES,
+    REGIONS,
     TITLES,
     USUAL_NAMES,
 )
@@ -68,6 +69,9 @@ def _same_or_initial(one: str, other: str) -> bool:
 @lru_cache(maxsize=50_000)
 def name_words(name: str) -> Words:
     """A name's words without case, accents, punctuation or an article: "the U.S." is ("us",)."""
+    short = (name.replace(".", "").lower(),)
+    if short in REGIONS and name.count(".") == len(REGIONS[short]):
+        return REGIONS[short]  # "Calif." and "N.C.", but not "L.A.".
     name = _POSSESSIVE.sub("", _NICKNAME.sub(" ", name.strip())).replace("&", " and ")
     name = re.sub("['’]", "", _INITIALS.sub(r"\1", name))
     letters = unicodedata.normalize("NFKD", name.casefold())

@@ -134,3 +134,62 @@ USUAL_NAMES = {
     """)
     for form in group
 }
+
+# Each line is a state or a province, with its short form.
+REGIONS = {
+    tuple(form.split()): tuple(group[0].split())
+    for group in word_groups("""
+        alabama, ala
+        alaska
+        arizona, ariz
+        arkansas, ark
+        california, calif
+        colorado, colo
+        connecticut, conn
+        delaware, del
+        florida, fla
+        georgia, ga
+        hawaii
+        idaho
+        illinois, ill
+        indiana, ind
+        iowa
+        kansas, kan
+        kentucky, ky
+        louisiana, la
+        maine
+        maryland, md
+        massachusetts, mass
+        michigan, mich
+        minnesota, minn
+        mississippi, miss
+        missouri, mo
+        montana, mont
+        nebraska, neb
+        nevada, nev
+        new hampshire, nh
+        new jersey, nj
+        new mexico, nm
+        new york, ny
+        north carolina, nc
+        north dakota, nd
+        ohio
+        oklahoma, okla
+        ontario, ont
+        oregon, ore
+        pennsylvania, pa
+        rhode island, ri
+        south carolina, sc
+        south dakota, sd
+        tennessee, tenn
+        texas, tex
+        utah
+        vermont, vt
+        virginia, va
+        washington, wash
+        west virginia, wva
+        wisconsin, wis
+        wyoming, wyo
+    """)
+    for form in group
+}

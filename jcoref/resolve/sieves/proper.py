@@ -47,10 +47,11 @@ def match_names_across(phrases: Sequence[Phrase], clusters: Clusters) -> None:
     for phrase in phrases:
         key = _full_name(phrase)
         if key and clusters.of(phrase) not in done and key == _main_name(clusters.profile(phrase)):
-            for other in seen.nearest(key):
+            for other in seen.nearest(key) or seen.nearest(phrase.written):
                 if clusters.join(other, phrase, "full_name"):
                     break
-            seen.add(key, phrase)
+            for spelling in {key, phrase.written}:
+                seen.add(spelling, phrase)
             done.add(clusters.of(phrase))
 
 
