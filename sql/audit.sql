@@ -111,12 +111,16 @@ ORDER BY ln(size + 1) * (1 - 4 * abs(score - 0.5)) * CASE item WHEN 'merge' THEN
 LIMIT :limit;
 
 -- name: in_force
--- The judgements in force, each side by its first mention and its size.
-SELECT judgement_id, verdict, left_mention_ids[1] AS left_mention_id,
-       (SELECT text FROM mentions WHERE mention_id = left_mention_ids[1]) AS left_text,
-       cardinality(left_mention_ids) AS left_size, right_mention_ids[1] AS right_mention_id,
-       (SELECT text FROM mentions WHERE mention_id = right_mention_ids[1]) AS right_text,
-       cardinality(right_mention_ids) AS right_size, run_id, judged_at, actor, reason
-FROM judgement_history
+-- The judgements in force. Each side is shown by its size, and by its end of the merge that was
+-- rolled back or else its first mention.
+SELECT judgement_id, verdict, left_id AS left_mention_id,
+       (SELECT text FROM mentions WHERE mention_id = left_id) AS left_text,
+       cardinality(left_mention_ids) AS left_size, right_id AS right_mention_id,
+       (SELECT text FROM mentions WHERE mention_id = right_id) AS right_text,
+       cardinality(right_mention_ids) AS right_size, judgement.run_id, judged_at, actor, reason
+FROM judgement_history AS judgement
+LEFT JOIN merges AS merge USING (merge_id)
+CROSS JOIN coalesce(merge.left_mention_id, left_mention_ids[1]) AS left_id
+CROSS JOIN coalesce(merge.right_mention_id, right_mention_ids[1]) AS right_id
 WHERE retired_by_run_id IS NULL
 ORDER BY judgement_id DESC;

@@ -155,7 +155,7 @@ def _run_row(run: dict[str, Any]) -> dict[str, Any]:
         "started_at": run["started_at"],
         "seconds": ended and round((ended - run["started_at"]).total_seconds(), 1),
         "model": run["model"] and f"{run['model']} {run['model_version'][:8]}",
-        "counts": ", ".join(f"{count:,} {name}" for name, count in run["counts"].items() if count),
+        "counts": ", ".join(f"{name} {count:,}" for name, count in run["counts"].items() if count),
         "actor": run["actor"],
         "reason": run["error"] or run["reason"],
     }

@@ -152,6 +152,8 @@ def _judge_pair(
         if (one.chain_id == other.chain_id) == (verdict == "same"):
             where = "in one cluster" if verdict == "same" else "apart"
             outcome.notes.append(f"They were {where} already. The judgement keeps them so.")
+        elif verdict == "same" and one.kind != other.kind:
+            outcome.notes.append("One of the two is an event, so the whole cluster is an event.")
         judge(connection, run_id, verdict, ([pair[0]], [pair[1]]), Origin())
         publish(connection, run_id, new_links="within_chains")
     return outcome

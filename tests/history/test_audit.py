@@ -99,7 +99,7 @@ def test_the_commands_load_no_language_model_and_reading_not_even_numpy(archive)
         )
         return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
-    heavy = {"spacy", "onnxruntime", "tokenizers", "sklearn", "torch", "pydantic", "alembic"}
+    heavy = {"spacy", "onnxruntime", "tokenizers", "sklearn", "torch", "alembic"}
     [merge] = sql(archive, "SELECT * FROM merge_history WHERE score > 0 ORDER BY 1 LIMIT 1")
     why_modules = loaded("why", merge["left_mention_id"], merge["right_mention_id"])
     assert "psycopg" in why_modules

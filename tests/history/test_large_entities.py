@@ -19,12 +19,12 @@ DEEDS = ("sold a violin", "climbed a glacier", "baked a cake", "sued a bank", "f
 def _famous(new_database):
     articles = [
         {"id": str(place), "published": f"{2010 + place}-01-01"}
-        | {"text": f"Zelda Quill {deed}. Quill smiled. Anton Brisk thanked Zelda Quill."}
+        | {"text": f"Teresa Hoffman {deed}. Hoffman smiled. Anton Brisk thanked Teresa Hoffman."}
         for place, deed in enumerate(DEEDS)
     ]
     with new_database() as database:
         load(database, articles)
-        assert column(database, "SELECT max(story_count) FROM entities") == [len(DEEDS)]
+        assert column(database, "SELECT story_count FROM entities WHERE is_named") == [5, 5]
         yield database
 
 
@@ -34,13 +34,13 @@ def famous(new_database, _famous):
         yield database
 
 
-def quills(database):
-    return [mention(database, str(place), "Zelda Quill") for place in range(len(DEEDS))]
+def hoffmans(database):
+    return [mention(database, str(place), "Teresa Hoffman") for place in range(len(DEEDS))]
 
 
 def test_a_rolled_back_link_holds_though_its_judgement_names_few_mentions(famous, monkeypatch):
     monkeypatch.setattr(judging, "MOST_ON_A_LINKED_SIDE", 2)
-    *others, last = quills(famous)
+    *others, last = hoffmans(famous)
     outcome = rollback_merge(famous, why(famous, others[2], last).joining_merge_id)
     assert (len(outcome.undone_merge_ids), outcome.merges_made) == (1, 0)
     assert column(famous, "SELECT cardinality(left_mention_ids) FROM judgement_history") == [2]
@@ -50,7 +50,7 @@ def test_a_rolled_back_link_holds_though_its_judgement_names_few_mentions(famous
 
 
 def test_a_retraction_in_one_story_only_shrinks_the_entity(famous):
-    entity_id = clusters(famous)[quills(famous)[0]]
+    entity_id = clusters(famous)[hoffmans(famous)[0]]
     changes = retract(famous, 3).changes
     assert [row["change"] for row in changes if row["cluster_id"] == entity_id] == ["shrunk"]
 
