@@ -11,6 +11,7 @@ with api.connect() as database:
 from jcoref.db.database import Database, connect
 from jcoref.errors import BusyError, JcorefError, NotFoundError, UsageError
 from jcoref.evaluation.protocol import Protocol
+from jcoref.explorer.server import serve
 from jcoref.history.explaining import Explanation, Grounds
 from jcoref.history.outcome import Correction
 from jcoref.ingest.records import ReadOptions
@@ -100,6 +101,7 @@ __all__ = [
     "run",
     "score",
     "separate",
+    "serve",
     "setup",
     "show",
     "split_story",
