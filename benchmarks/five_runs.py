@@ -4,6 +4,7 @@ python -m benchmarks.five_runs ../shared/data/ecbplus
 """
 
 import argparse
+import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -57,3 +58,6 @@ if __name__ == "__main__":
     print(f"{'CoNLL F1':<22}{'events':>8}{'entities':>10}{'merged IDs':>12}{'lost':>6}")
     measure("one run", [corpus], arguments.workers)
     measure("five runs, at random", [shuffled[n::RUNS] for n in range(RUNS)], arguments.workers)
+    size = math.ceil(len(corpus) / RUNS)
+    in_order = [corpus[start : start + size] for start in range(0, len(corpus), size)]
+    measure("five runs, in order", in_order, arguments.workers)
