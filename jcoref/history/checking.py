@@ -59,8 +59,8 @@ def _replay_links(connection: Connection) -> Iterator[Difference]:
     queries = load_queries("check")
     links: list[Any] = list(connection.execute(queries["links"]))
     partition = Partition.of_singletons({cluster_id for link in links for cluster_id in link})
-    for link in links:
-        partition.join(*link, "link")
+    for one, other in links:
+        partition.join(one, other, "link")
     linked = list({cluster_id for link in links for cluster_id in link})
     expected = {"cluster_ids": linked, "chain_ids": list(map(partition.cluster_of, linked))}
     for mention_id, shown_id, replayed_id in connection.execute(queries["misplaced"], expected):

@@ -106,10 +106,10 @@ def take_up(connection: Connection, run_id: int, judgements: Sequence[Judgement]
                 regroup(connection, run_id, wanted["document_ids"], target.story_id)
             continue
         one, other = map(mention_ids, judgement.sides or ())
-        row = {"verdict": judgement.verdict, "left": sorted(one), "right": sorted(other)}
+        same = {"verdict": judgement.verdict, "left": sorted(one), "right": sorted(other)}
         if not one or not other or one & other:
             missing.append(number)
-        elif not connection.scalar(queries["is_in_force"], row):
+        elif not connection.scalar(queries["is_in_force"], same):
             origin = Origin(None, storable(judgement.actor), storable(judgement.reason))
             judge(connection, run_id, judgement.verdict, (one, other), origin)
             publish(connection, run_id, new_links="within_chains")

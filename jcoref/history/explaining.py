@@ -104,7 +104,8 @@ def _grounds(connection: Connection, merges: Sequence[Mapping[str, Any]]) -> lis
     sides = ("left_mention_id", "right_mention_id")
     quoted = quotes(connection, {merge[side] for merge in merges for side in sides})
     cited = [i for m in merges for ids in m["evidence"].get("shared", {}).values() for i in ids]
-    labels = dict(connection.execute(load_queries("audit")["labels"], {"ids": cited}).all())
+    named = connection.execute(load_queries("audit")["labels"], {"ids": cited})
+    labels: dict[int, str] = dict(named.all())
     explained = []
     for merge in merges:
         evidence = merge["evidence"]

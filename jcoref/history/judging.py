@@ -116,7 +116,8 @@ def sides_of(connection: Connection, merge: Any) -> Sides:
 
 def _nearest(connection: Connection, mention_id: int, merge_id: int) -> list[int]:
     """The mentions of whole clusters, from this one's outwards along the links before a merge."""
-    walk, members = Walk(connection, mention_id, before=merge_id), []
+    walk = Walk(connection, mention_id, before=merge_id)
+    members: list[int] = []
     while walk.waiting and len(members) < MOST_ON_A_LINKED_SIDE:
         members += walk.step()
     return members

@@ -27,7 +27,8 @@ def weakened_merges(
     beside = set(connection.scalars(queries["role_neighbours"], wanted))
     members = connection.scalars(queries["cluster_mates"], {"mention_ids": list(beside)}).all()
     partition = Partition.of_singletons(members)
-    leaning, sides = [], []
+    leaning = []
+    sides: list[list[int]] = []
     for merge in fetch_rows(connection, queries["story_merges"], {"mention_ids": members}):
         pair = [partition.members(end) for end in ends(merge)]
         cited = merge.merge_id > after_merge_id and not pools.keys().isdisjoint(_cited(merge))
@@ -67,7 +68,7 @@ def _under_the_bar(connection: Connection, leaning: list[Any], sides: list[list[
         regressor = rules(merge.model_id).scorer[merge.scorer]
         values = dict(zip(regressor.features, merge.features, strict=True))
         values |= dict(zip(ROLE_FEATURES, row, strict=True))
-        score = regressor.bias + np.dot(regressor.weights, [*map(values.get, regressor.features)])
+        score = regressor.bias + np.dot(regressor.weights, [values[f] for f in regressor.features])
         before, now = merge.evidence["shared"], shared or {}
         if score <= MERGE_BAR and any(
             len(now.get(role, ())) < len(before[role]) for role in before

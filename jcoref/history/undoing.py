@@ -44,7 +44,9 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
     released = connection.scalars(queries["release"], ids).all()
     # What the run added goes.
     made = connection.execute(queries["merges_made"], ids).all()
-    links = [merge for merge in made if merge.level == "link"]
+    added = set(connection.scalars(queries["mentions_added"], ids))
+    # A link goes by itself with a mention that leaves, and then its far end is left alone.
+    links = [merge for merge in made if merge.level == "link" and added.isdisjoint(ends(merge))]
     undo_merges(connection, run_id, [merge.merge_id for merge in links])
     shaken = retire_judgements(connection, run_id, connection.scalars(queries["judged"], ids).all())
     shaken += live_mentions(connection, moved)
@@ -52,7 +54,7 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
     loose = retire_mentions(
         connection,
         run_id,
-        connection.scalars(queries["mentions_added"], ids).all(),
+        added,
         undo={merge.merge_id for merge in made if merge.level == "story"},
         also=shaken,
     )

@@ -98,7 +98,7 @@ def publish(
     refresh_summaries(
         connection,
         sorted(former_ids.union(_firsts(stale), cluster_ids, targets)),
-        sorted(({chain_id for move in moves for chain_id in move} | bereaved) - {None}),
+        sorted(bereaved.union(filter(None, (chain_id for move in moves for chain_id in move)))),
     )
 
 
@@ -147,7 +147,7 @@ def _join(
     cluster_ids = {cluster_id for cluster_id, _ in pieces}
     partition = Partition.of_singletons({*cluster_ids, *whole, *places}, judgements.by_cluster)
     for one, other in [
-        *(p for p in pieces - loose if p[1] in whole),
+        *((c, chain) for c, chain in pieces - loose if chain is not None and chain in whole),
         *((c, m) for m, (c, _) in places.items()),
     ]:
         if partition.forbids(one, other):
@@ -187,7 +187,7 @@ def _as_logged(partition: Partition, merge: Any) -> bool:
 
 def _places(connection: Connection, links: Iterable[_Link]) -> dict[int, tuple[int, int | None]]:
     """The cluster and the chain of each live mention that these links name."""
-    mention_ids = set()
+    mention_ids: set[int] = set()
     for link in links:
         mention_ids.update(link.ends)
         if link.logged:
