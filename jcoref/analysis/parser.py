@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import import_module
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,7 @@ CHUNK = re.compile(r"[^\s\u200b\ufeff]{1,80}")
 PLAIN_WORD = re.compile(r"([a-zA-Z]*[a-z]{2})([,.]?)")
 PREFIXED = re.compile(r"(?:co|ex|re|anti|non|pre|pro|post|vice|e)-[a-z]+")
 PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+INFLECTING = ("noun", "verb")
 INFLECTED = {"NNS": "noun", "VBD": "verb", "VBG": "verb", "VBN": "verb", "VBZ": "verb"}
 CLIPPED = {"'s": "be", "'re": "be", "'m": "be", "am": "be", "are": "be", "'ve": "have"}
 
@@ -46,23 +47,22 @@ class Parser:
         from thinc.api import NumpyOps
         from threadpoolctl import ThreadpoolController
 
-        self._nlp = spacy.load(spacy_model(SPACY_MODEL), exclude=["senter", "attribute_ruler"])
-        lemmatizer: Any = self._nlp.remove_pipe("lemmatizer")[1]
-        tables = lemmatizer.lookups
+        unused = ["senter", "attribute_ruler"]
+        self._nlp = cast(Any, spacy.load(spacy_model(SPACY_MODEL), exclude=unused))
+        tables = self._nlp.remove_pipe("lemmatizer")[1].lookups
         operations = NumpyOps(use_blis=False)
         for name in self._nlp.pipe_names:
-            for layer in self._nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+            for layer in self._nlp.get_pipe(name).model.walk():
                 layer.ops = operations
         self._threads = ThreadpoolController()
-        self._recogniser: Any = self._nlp.remove_pipe("ner")[1]
+        self._recogniser = self._nlp.remove_pipe("ner")[1]
         # Of all that spaCy works out about a new word, the model reads only these.
         read = (attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.IS_SPACE)
         getters = self._nlp.vocab.lex_attr_getters
         self._nlp.vocab.lex_attr_getters = {attr: getters[attr] for attr in read}
-        self._known, self._irregular, self._endings = (
-            {pos: shape(tables.get_table(table)[pos]) for pos in ("noun", "verb")}
-            for table, shape in (("lemma_index", set), ("lemma_exc", dict), ("lemma_rules", list))
-        )
+        self._known = {pos: set(tables.get_table("lemma_index")[pos]) for pos in INFLECTING}
+        self._irregular = {pos: tables.get_table("lemma_exc")[pos] for pos in INFLECTING}
+        self._endings = {pos: tables.get_table("lemma_rules")[pos] for pos in INFLECTING}
         self._adjectives = {
             word for pos in ("adj", "adv") for word in tables.get_table("lemma_index")[pos]
         }

@@ -4,18 +4,20 @@ from types import SimpleNamespace
 
 import pytest
 
+from jcoref.resolve.model import load_model
 from jcoref.resolve.names.identity import identity_marks
 from jcoref.resolve.partition import Partition
+from tests.archive import load, mention, model_with, together
 
 
 def partition_of(*clusters):
-    """Each cluster is a list of names with their types, or of None with a noun's number.
+    """Each cluster is a list of names with their types, or of None with a number or "event".
 
     Its ID is ten times its place."""
     mentions = [
         SimpleNamespace(
             mention_id=10 * place + number,
-            kind="entity",
+            kind="event" if label == "event" else "entity",
             form="proper" if name else "common",
             number="singular" if name else label,
             name=name,
@@ -45,12 +47,16 @@ KELLER = ("Maria Keller", "PERSON")
         (("White House", "ORG"), ("House", "ORG"), True),
         (("Senate Judiciary Committee", "ORG"), ("Senate", "ORG"), True),
         (KELLER, (None, "plural"), True),
+        (KELLER, (None, "event"), True),
+        ((None, "singular"), (None, "event"), False),
         (KELLER, (None, "singular"), False),
         (("House of Representatives", "ORG"), ("House", "ORG"), False),
         (("Xi Jinping", "PERSON"), ("Xi", "PERSON"), False),
         (KELLER, ("Keller", "PERSON"), False),
         (KELLER, ("Keller", "ORG"), False),
         (KELLER, ("Maria", "PERSON"), False),
+        (KELLER, ("Marie Kellar", "PERSON"), False),
+        (KELLER, ("Maria Keller", "ORG"), False),
         (KELLER, ("M. Keller", "PERSON"), False),
         (("Joe Keller", "PERSON"), ("Joseph R. Keller", "PERSON"), False),
         (("Calif.", "GPE"), ("California", "GPE"), False),
@@ -71,3 +77,21 @@ def test_a_description_cannot_bridge_two_people():
 def test_a_full_name_outweighs_a_mistaken_type():
     partition = partition_of([("Paris", "GPE"), ("Maria Paris", "PERSON")], [("Paris", "PERSON")])
     assert not partition.forbids(0, 10)
+
+
+def test_the_rounds_keep_two_people_apart_whatever_the_score(database, tmp_path):
+    model = model_with(
+        tmp_path, event={}, entity={"animacy": 5.0}, candidates="nearest", encoder=True
+    )
+    for file in load_model().folder.iterdir():
+        if not (model / file.name).exists():
+            (model / file.name).symlink_to(file)
+    text = "The mayor opened a school. Mayor {} opened a school on Monday."
+    names = {"a": "Maria Keller", "b": "Maria Brandt"}
+    load(
+        database,
+        [{"id": key, "text": text.format(name)} for key, name in names.items()],
+        model=model,
+    )
+    assert together(database, mention(database, "a", "school"), mention(database, "b", "school"))
+    assert not together(database, *(mention(database, *pair) for pair in names.items()))

@@ -119,7 +119,7 @@ def _read_words(phrase: Phrase, text: str) -> None:
         phrase.determiner = _DETERMINERS[core.pop(0)]
     elif mention.given:
         # A corpus may mark the noun alone, and leave its article and adjectives outside.
-        outside = []
+        outside: list[str] = []
         for word in _words_before(text, mention.start_char, mention.sentence_start):
             if word in _DETERMINERS:
                 phrase.determiner = _DETERMINERS[word]
