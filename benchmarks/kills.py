@@ -131,6 +131,7 @@ def _killed(
     victim = chance.choice(["job", "server"])
     archive.database.close()
     os.kill(job.pid if victim == "job" else archive.server.process_id(), signal.SIGKILL)
+    # Its workers hold the pipe too, so this fails if one of them lives on.
     _, messages = job.communicate(timeout=PATIENCE_SECONDS)
     if victim == "server" and "Traceback" in messages:
         outcome.faults.append(f"Losing the server gave no clear message: {messages}")

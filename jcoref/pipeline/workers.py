@@ -48,6 +48,7 @@ def _local(count: int | None) -> Iterator[Workers]:
         count,
         timeout=_IDLE_SECONDS,
         initializer=_prepare_process,
+        initargs=(os.getpid(),),
         env=_ONE_THREAD,
     )
     try:
@@ -57,13 +58,12 @@ def _local(count: int | None) -> Iterator[Workers]:
         raise
 
 
-def _prepare_process() -> None:
-    """Leave Ctrl-C to the parent, and end when it ends, however it does."""
+def _prepare_process(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it ends, even if it has done so already."""
     from jcoref.analysis.parser import keep_torch_out
 
     keep_torch_out()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = os.getppid()
 
     def watch() -> None:
         while os.getppid() == parent:
