@@ -1,24 +1,26 @@
 """Fitting the affinity model to labelled pairs of mentions."""
 
-import warnings
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from jcoref.analysis.records import Analysis
-from jcoref.resolve.affinity.bags import Rows, codes
+from jcoref.resolve.affinity.bags import Rows, Values, codes
 from jcoref.resolve.affinity.model import KINDS, AffinityModel, Network, PairFeatures
 from jcoref.resolve.affinity.table import MentionTable
 from jcoref.resolve.candidates import nearest_pairs
 
 HIDDEN_UNITS = 64
-L2 = 0.3
-EPOCHS = 8
-LEAST_EXAMPLES = 100  # Of each answer. With fewer, a kind keeps the network that it had.
+L2 = 2.5
+EPOCHS = 6
+BATCH = 256
+LEAST_STEPS = 40  # In an epoch. Few examples are repeated until there are enough.
+LEARNING_RATE = 2e-3
+OWN_MENTIONS_WEIGHT = 0.3  # They repeat the gold ones, but for the harder of those.
+LEAST_EXAMPLES = 20  # Of each answer. With fewer, a kind keeps the network that it had.
 
 
 @dataclass(slots=True)
@@ -31,19 +33,16 @@ class PairExamples:
 
 
 def describe_pairs(
-    table: MentionTable, left: Rows, right: Rows, same: NDArray[np.bool_], weight: float
+    table: MentionTable, left: Rows, right: Rows, same: NDArray[np.bool_], weights: Values
 ) -> PairExamples:
     described = PairFeatures(table).describe(left, right)
     features = np.array(list(described.values()), np.float32).T
     is_event = table.is_event[left] | table.is_event[right]
-    return PairExamples(list(described), features, is_event, same, np.full(len(same), weight))
+    return PairExamples(list(described), features, is_event, same, weights)
 
 
 def story_examples(
-    analyses: Sequence[Analysis],
-    contexts: Mapping[int, Sequence[int]],
-    gold: Mapping[int, str],
-    weight: float = 1.0,
+    analyses: Sequence[Analysis], contexts: Mapping[int, Sequence[int]], gold: Mapping[int, str]
 ) -> PairExamples:
     """The candidates of one story whose two mentions both have a label."""
     table = MentionTable(analyses)
@@ -51,39 +50,70 @@ def story_examples(
     left, right = nearest_pairs(table, contexts)
     known = (labels[left] > 0) & (labels[right] > 0)
     left, right = left[known], right[known]
-    return describe_pairs(table, left, right, labels[left] == labels[right], weight)
+    weights = np.where([table.mentions[row].given for row in left], 1, OWN_MENTIONS_WEIGHT)
+    return describe_pairs(table, left, right, labels[left] == labels[right], weights)
 
 
 def fit_affinity(
-    examples: Sequence[PairExamples], base: AffinityModel | None, without: Collection[str] = ()
+    examples: Sequence[PairExamples],
+    base: AffinityModel,
+    *,
+    afresh: bool,
+    without: Collection[str] = (),
 ) -> AffinityModel:
-    """Fit a network for each kind. Features that start with one of `without` get no weight."""
-    names = examples[0].names
+    """Fit a network for each kind, starting from those of `base` unless `afresh`.
+
+    Features that start with one of `without` are left out.
+    """
+    used = [not name.startswith(tuple(without)) for name in examples[0].names]
+    names = [name for name, is_used in zip(examples[0].names, used, strict=True) if is_used]
     features, is_event, same, weights = (
         np.concatenate([getattr(part, field) for part in examples])
         for field in ("features", "is_event", "same", "weights")
     )
-    used = np.array([not name.startswith(tuple(without)) for name in names])
     networks = {}
     for kind, rows in zip(KINDS, (is_event, ~is_event), strict=True):
-        if base and min(same[rows].sum(), (~same[rows]).sum()) < LEAST_EXAMPLES:
-            networks[kind] = base.networks[kind]
-        else:
-            networks[kind] = _fit(features[rows] * used, same[rows], weights[rows])
+        networks[kind] = old = _with_features(base, kind, names)
+        if min(same[rows].sum(), (~same[rows]).sum()) >= LEAST_EXAMPLES:
+            own = features[np.ix_(rows, used)]
+            networks[kind] = _fit(own, same[rows], weights[rows], None if afresh else old)
     return AffinityModel(names, networks)
 
 
+def _with_features(model: AffinityModel, kind: str, names: list[str]) -> Network:
+    network = model.networks[kind]
+    rows = dict(zip(model.features, network.hidden_weights, strict=True))
+    hidden = np.array([rows.get(name, 0 * network.hidden_biases) for name in names])
+    return Network(hidden, network.hidden_biases, network.output_weights, network.output_bias)
+
+
 def _fit(
-    features: NDArray[np.float32], same: NDArray[np.bool_], weights: NDArray[np.float64]
+    features: NDArray[np.float32], same: NDArray[np.bool_], weights: Values, old: Network | None
 ) -> Network:
-    centre, deviation = features.mean(axis=0), features.std(axis=0)
-    # A rare feature is not blown up, and a constant one is ignored.
-    scale = (deviation > 0) / np.maximum(deviation, np.float32(0.15))
+    """The weights are averaged over the later epochs, which evens out the noise of the steps."""
+    centre = features.mean(axis=0)
+    deviation = np.maximum(features.std(axis=0), np.float32(0.2))  # No rare feature is blown up.
+    rows = np.arange(max(len(same), LEAST_STEPS * BATCH)) % len(same)
+    features, same, weights = ((features - centre) / deviation)[rows], same[rows], weights[rows]
     classifier = MLPClassifier(
-        (HIDDEN_UNITS,), alpha=L2, batch_size=min(256, len(same)), max_iter=EPOCHS, random_state=0
+        (len(old.hidden_biases) if old else HIDDEN_UNITS,),
+        alpha=0 if old else L2,  # Decay would wipe out what these examples do not show.
+        batch_size=BATCH,
+        learning_rate_init=LEARNING_RATE / 10 if old else LEARNING_RATE,
+        random_state=np.random.RandomState(0),
     )
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        classifier.fit((features - centre) * scale, same, sample_weight=weights)
-    (hidden, output), (biases, bias) = classifier.coefs_, classifier.intercepts_
-    hidden = hidden * scale[:, None]
+    classifier.partial_fit(features[:BATCH], same[:BATCH], classes=[False, True])
+    parts = (*classifier.coefs_, *classifier.intercepts_)
+    if old:
+        hidden, output, biases, bias = parts
+        hidden[:], output[:, 0] = old.hidden_weights * deviation[:, None], old.output_weights
+        biases[:], bias[:] = old.hidden_biases + centre @ old.hidden_weights, old.output_bias
+    history = []
+    for _ in range(EPOCHS):
+        classifier.partial_fit(features, same, sample_weight=weights.astype(np.float32))
+        history.append([part.copy() for part in parts])
+    hidden, output, biases, bias = (
+        np.mean(part, axis=0) for part in zip(*history[EPOCHS // 2 :], strict=True)
+    )
+    hidden = hidden / deviation[:, None]
     return Network(hidden, biases - centre @ hidden, output[:, 0], bias[0])

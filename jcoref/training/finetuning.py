@@ -22,12 +22,10 @@ LEARNING_RATE = 1e-4
 TAG_LEARNING_RATE = 3e-3
 SENTENCES_PER_STEP = 24
 PARTLY_MARKED_SHARE = 0.25  # Of the stories in which only some mentions are marked, each epoch.
-MASKED_SHARE = 0.0
 SHARPNESS = 12.0
 BAR = 0.55  # The cosine that pairs in one cluster should pass, and other pairs should not.
 _TAGS = {"event": 1, "entity": 2}
 _NO_TAG = -100
-_MASK = 103
 
 
 @dataclass(slots=True)
@@ -124,7 +122,7 @@ def pooled(states: Tensor, ranges: NDArray[np.intp]) -> Tensor:
 
 
 def _loss(network: Network, sentences: list[_Sentence]) -> Tensor:
-    states = network.states([_masked(sentence.ids) for sentence in sentences])
+    states = network.states([sentence.ids for sentence in sentences])
     vectors = torch.cat([pooled(own, s.ranges) for own, s in zip(states, sentences, strict=True)])
     clusters = np.array([cluster for sentence in sentences for cluster in sentence.clusters])
     loss = _contrastive_loss(vectors, torch.from_numpy(clusters[:, None] == clusters))
@@ -133,11 +131,6 @@ def _loss(network: Network, sentences: list[_Sentence]) -> Tensor:
         logits = network.linear("tags", torch.cat(states))
         loss = loss + 2 * functional.cross_entropy(logits, tags, ignore_index=_NO_TAG)
     return loss
-
-
-def _masked(ids: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Hide some pieces, so that the network learns from contexts and not the stories' words."""
-    return np.where(torch.rand(len(ids)).numpy() < MASKED_SHARE, _MASK, ids)
 
 
 def _contrastive_loss(vectors: Tensor, same: Tensor) -> Tensor:

@@ -65,7 +65,7 @@ def train_joint(
         sources, stories = gold_stories(run, base, documents, progress)
         everything = [one for story in stories.values() for one in story]
         parts = folds(list(stories.values())) if finetune else []
-        if finetune or "finetuning" in without:
+        if afresh := finetune or "finetuning" in without:
             encoder = train_encoder(
                 everything, tokenizer, folder, stock=not finetune, progress=progress
             )
@@ -80,7 +80,8 @@ def train_joint(
         stories |= own_stories(run, stories, sources, encoders, progress)
         examples = [*pair_examples(run, stories), *_news(news, encoder, progress)]
         left_out = [prefix for part in without for prefix in _LEFT_OUT.get(part, ())]
-        fit_affinity(examples, load_affinity_model(base), left_out).save(folder)
+        old = load_affinity_model(base)
+        fit_affinity(examples, old, afresh=afresh, without=left_out).save(folder)
         save_model(folder, base.settings, first_scorer(without))
         save_model(folder, base.settings, fit_scorer(run, load_model(folder), stories, progress))
 

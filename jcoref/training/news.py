@@ -19,7 +19,7 @@ from jcoref.resolve.affinity.table import MentionTable
 from jcoref.training.affinity import PairExamples, describe_pairs
 
 LABELS = Path(__file__).with_name("news_pairs.jsonl")
-WEIGHT = 8.0  # Of one pair, against one of the corpora's, which are many and much alike.
+WEIGHT = 20.0  # Of one pair, against one of the corpora's, which are many and much alike.
 
 
 @dataclass(slots=True)
@@ -68,4 +68,5 @@ def news_examples(story: NewsStory, analyses: Sequence[Analysis]) -> PairExample
         if (one, mine) in ids and (other, theirs) in ids
     ]
     left, right, same = np.array(pairs, np.int64).reshape(-1, 3).T
-    return describe_pairs(table, table.rows_of(left), table.rows_of(right), same > 0, WEIGHT)
+    weights = np.full(len(same), WEIGHT)
+    return describe_pairs(table, table.rows_of(left), table.rows_of(right), same > 0, weights)
