@@ -1,13 +1,18 @@
 """Names that no score may merge."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from jcoref.resolve.model import load_model
+from jcoref.db.runs import start_run
+from jcoref.resolve.model import GROUPS, Regressor, Settings, stored_rules
 from jcoref.resolve.names.identity import identity_marks
 from jcoref.resolve.partition import Partition
-from tests.archive import load, mention, model_with, together
+from jcoref.resolve.rounds import run_rounds
+from jcoref.resolve.stored_candidates import Links, store_candidates
+from tests.archive import load, mention, model_with
 
 
 def partition_of(*clusters):
@@ -80,18 +85,13 @@ def test_a_full_name_outweighs_a_mistaken_type():
 
 
 def test_the_rounds_keep_two_people_apart_whatever_the_score(database, tmp_path):
-    model = model_with(
-        tmp_path, event={}, entity={"animacy": 5.0}, candidates="nearest", encoder=True
-    )
-    for file in load_model().folder.iterdir():
-        if not (model / file.name).exists():
-            (model / file.name).symlink_to(file)
-    text = "The mayor opened a school. Mayor {} opened a school on Monday."
-    names = {"a": "Maria Keller", "b": "Maria Brandt"}
-    load(
-        database,
-        [{"id": key, "text": text.format(name)} for key, name in names.items()],
-        model=model,
-    )
-    assert together(database, mention(database, "a", "school"), mention(database, "b", "school"))
-    assert not together(database, *(mention(database, *pair) for pair in names.items()))
+    text = "Maria Keller thanked the mayor. Farmers booed Peter Brandt."
+    load(database, [{"id": "a", "text": text}], model=model_with(tmp_path, event={}, entity={}))
+    keller, mayor, brandt = (mention(database, "a", end) for end in ("Keller", "mayor", "Brandt"))
+    eager = dict.fromkeys(GROUPS, Regressor(0.0, ("affinity_max",), (1.0,)))
+    with start_run(database, "resolve") as run:
+        with run.begin() as connection:
+            ends = np.array([(keller, mayor), (mayor, brandt), (keller, brandt)])
+            store_candidates(connection, Links(ends, np.array([0.95, 0.9, 0.9])))
+            rules = replace(stored_rules(connection, 1), settings=Settings(), scorer=eager)
+        assert run_rounds(run.begin, run.run_id, rules, [keller, mayor, brandt]) == 1
