@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+from jcoref.analysis.parser import keep_torch_out
 from jcoref.downloads import hub_file, spacy_model
 
 PROCESSES = 2
@@ -44,6 +45,7 @@ def floor_seconds(articles: Path) -> float:
 
 def read_share(articles: Path, share: int) -> None:
     """Run both models over one process's share of the texts, and keep nothing."""
+    keep_torch_out()  # As in jcoref's own workers.
     import numpy as np
     import onnxruntime
     import spacy

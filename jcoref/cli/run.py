@@ -114,7 +114,8 @@ def _report(summary: "RunSummary", format: OutputFormat) -> None:
         print_record(summary, format)
     else:
         print_text(f"Run {summary.run_id} finished in {summary.seconds} s.")
-        names = ("added", "edited", "unchanged", "copies", "foreign", "rejected", "failed")
+        names = ["added", "edited", "corrected", "unchanged", "withdrawn"]
+        names += ["copies", "foreign", "rejected", "failed"]
         if taken := [f"{count:,} {name}" for name in names if (count := getattr(summary, name))]:
             print_text(f"Articles: {', '.join(taken)}.")
         print_text(

@@ -23,7 +23,9 @@ class RunSummary:
     run_id: int
     added: int
     edited: int
+    corrected: int
     unchanged: int
+    withdrawn: int
     copies: int
     foreign: int
     rejected: int
