@@ -19,8 +19,12 @@ _FEATURES = {
     "entity_heads": "Same head words",
     "event_lemmas": "Same verbs",
     "synonym_links": "Synonyms",
-    "shared_roles": "Roles in common",
-    "shared_roles_each": "Roles in common, per mention",
+    "number": "Same number",
+    "gender": "Same gender",
+    "animacy": "Both alive, or neither",
+    "name_type": "Same type of name",
+    "shared_roles": "Shared roles",
+    "shared_roles_each": "Shared roles per mention",
 }
 _PARTS = {"arg0": "agent", "arg1": "patient", "arg2": "third party", "location": "place"}
 

@@ -166,6 +166,14 @@ def test_later_reports_decide_whether_it_happened_and_a_bare_noun_does_not(archi
     assert archive.rows(query) == [("Ada Brook resigns", "asserted")]
 
 
+def test_a_stray_verb_does_not_name_an_event_that_is_known_by_a_noun(archive):
+    for _ in range(6):
+        archive.report(("flood", noun("the flood", lemma="flood", kind="event")))
+    archive.report(("flood", verb("rescue")), arg0=(1, named("Ada Brook")), arg1=(2, named("Cy")))
+    archive.publish()
+    assert archive.rows("SELECT action FROM event_chains") == [("flood",)]
+
+
 def test_a_day_is_preferred_to_a_month(archive):
     month, day = datetime.date(2024, 2, 1), datetime.date(2024, 2, 27)
     for date, precision in [(month, "month"), (month, "month"), (day, "day")]:

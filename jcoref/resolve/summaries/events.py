@@ -178,19 +178,19 @@ def _most_telling(
         for mention in mentions
     }
     usual = Counter((role, it.entity_id) for cast in casts.values() for role, it in cast.items())
-    most_usual = max(usual.values(), default=1)
+    most_said, most_usual = max(lemmas.values()), max(usual.values(), default=1)
 
     def merit(mention: Any) -> float:
-        cast = casts[mention.mention_id]
-        score = 2 * lemmas[mention.lemma] / len(mentions)
-        score += 2 * ((mention.factuality or "asserted") == factuality)
+        typical = lemmas[mention.lemma] / most_said
+        score = 2 * typical + 2 * ((mention.factuality or "asserted") == factuality)
         if mention.form != "verbal":
             words = mention.text.split()
             score += 0.5 * (2 < len(words) < 8) + 0.5 * any(map(str.istitle, words[1:]))
             return score - 2 * (mention.form == "pronoun")
-        for role, argument in cast.items():
-            score += usual[role, argument.entity_id] / most_usual
-            score += 0.5 * (argument.form == "proper") + 0.5 * (argument.form != "pronoun")
+        for role, it in casts[mention.mention_id].items():
+            telling = usual[role, it.entity_id] / most_usual
+            telling += 0.5 * (it.form == "proper") + 0.5 * (it.form != "pronoun")
+            score += telling * min(1, 1.5 * typical)  # A stray verb must not name the event.
         return score - mention.text.istitle()  # A Headline Like This is often parsed wrongly.
 
     return max(mentions, key=merit)
