@@ -5,11 +5,12 @@ from typing import Any
 
 HIDDEN = "***"
 
-# All of it: a token often stands where the user's name would.
-_USER_INFO = re.compile(r"(?<=://)[^\s/?#]*(?=@)")
+# All of it: a token often stands where the user's name would. Our own examples stay.
+_USER_INFO = re.compile(r"(?<=://)(?!USER:PASSWORD@)[^\s/?#]*(?=@)")
 _SECRET_WORD = r"pass|pwd|secret|token|key(?!word)|auth(?!ors?=)|sig|credential|session"
 _SECRET_NAME = rf"[\w.-]{{0,40}}(?:{_SECRET_WORD})[\w.-]{{0,40}}"
-_IN_QUERY = re.compile(rf"([?&;]{_SECRET_NAME}=)[^\s&#'\"]+", re.IGNORECASE)
+_HIDDEN_ALREADY = r"\*\*\*[),.:]*(?:\s|$)"  # What follows it belongs to the sentence.
+_IN_QUERY = re.compile(rf"([?&;]{_SECRET_NAME}=)(?!{_HIDDEN_ALREADY})[^\s&#'\"]+", re.IGNORECASE)
 _IN_KEYWORDS = re.compile(r"(password\s*=\s*)(?:'(?:\\.|[^'\\])*'|[^\s&]+)", re.IGNORECASE)
 
 

@@ -2,7 +2,10 @@
 -- Settings last one transaction, because session state does not survive a connection pooler.
 SELECT set_config('search_path', 'jcoref', true),
        set_config('jit', 'off', true),
-       set_config('TimeZone', 'UTC', true);
+       set_config('TimeZone', 'UTC', true),
+       -- The driver reads dates and intervals only in these styles.
+       set_config('DateStyle', 'ISO, MDY', true),
+       set_config('IntervalStyle', 'postgres', true);
 
 -- name: has_revision
 -- Whether a migration was ever run here. The catalog is read as a table, so that it is fresh.

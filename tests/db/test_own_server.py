@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psycopg
@@ -20,6 +21,8 @@ PASSWORD = "hunter2%40%2F%25"
 PREPARATION = [
     "CREATE ROLE newsdesk LOGIN PASSWORD 'hunter2@/%'",
     "ALTER ROLE newsdesk SET idle_in_transaction_session_timeout = '1min'",
+    "ALTER ROLE newsdesk SET DateStyle = 'SQL, DMY'",
+    "ALTER ROLE newsdesk SET IntervalStyle = 'iso_8601'",
     "CREATE DATABASE owned OWNER newsdesk",
     "CREATE DATABASE latin OWNER newsdesk ENCODING 'LATIN1' TEMPLATE template0",
     "CREATE DATABASE warehouse",
@@ -60,6 +63,8 @@ def test_it_lives_in_its_own_schema(url, query, name):
     with connect(url(name).replace("postgresql:", "postgresql+psycopg:")) as database:
         with start_run(database, "run"):
             assert query(database, "SELECT status FROM run_history") == [("running",)]
+        times = "SELECT CAST('2024-03-04' AS timestamptz), CAST('1 day' AS interval)"
+        assert query(database, times) == [(datetime(2024, 3, 4, tzinfo=UTC), timedelta(days=1))]
         own = "SELECT DISTINCT schemaname FROM pg_tables WHERE tableowner = current_user"
         assert query(database, own) == [("jcoref",)]
         assert "hunter2" not in repr(database)
@@ -74,7 +79,7 @@ def test_it_lives_in_its_own_schema(url, query, name):
         ("owned", "hunter2", 1, "password authentication failed"),
         ("owned", "a@hunter2", 2, "write @ as %40"),
         ("owned", "hunter2/a", 2, "write @ as %40"),
-        ("owned", "hunter2%zz", 2, "write @ as %40"),
+        ("owned", "hunter2%zz", 2, "postgresql://USER:PASSWORD@HOST"),
     ],
 )
 def test_a_refusal_names_its_cause_and_no_password(url, cli_for, name, secret, status, message):
