@@ -6,14 +6,17 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from jcoref.ingest.records import DateOrder, InputError, ReadOptions
+from jcoref.ingest.records import DateOrder, InputError, ReadOptions, is_placeholder
 
-_UNKNOWN = {"", "-", "--", "?", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "unknown", "\\n"}
+# Zero, as a number, in MySQL and in spreadsheets.
+_ZERO = re.compile(r"0(\.0+)?$|0000-00-00|1899-12-30|00/01/1900|1/0/1900")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 # In "GMT+2" people mean two hours ahead, and dateutil reads POSIX's two hours behind.
 _NAMED_OFFSET = re.compile(r"\b(?:GMT|UTC) ?(?=[+-]\d)")
-_COMMENT = re.compile(r"\([^()]*\)$")
+# A zone's name after its offset, as email, Java and Go write it.
+_COMMENT = re.compile(r"(\([^()]*\)|\[[\w/+-]+\]|(?<=[+-]\d{4}) [A-Z]{3,5})$")
+_DOTTED_TIME = re.compile(r"(?<![\d.:])(\d\d?)\.(\d\d)(?= ?[ap]\.?m\b)", re.IGNORECASE)
 # RFC 822's zones, and others that have only one meaning in news. IST has three.
 _ZONE_HOURS = {
     **dict.fromkeys(("UT", "UTC", "GMT", "Z", "z", "WET"), 0),
@@ -21,26 +24,29 @@ _ZONE_HOURS = {
     **{"BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "SAST": 2},
     **{"HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
 }
+_US_ZONES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
 def parse_date(value: object, options: ReadOptions) -> datetime | None:
     """Read a date with its time zone. It is naive if neither it nor the options name one."""
+    while isinstance(value, dict) and value.keys() in ({"$date"}, {"$numberLong"}):  # MongoDB
+        [value] = value.values()
     if isinstance(value, datetime):
         moment = value
     elif isinstance(value, date):
         moment = datetime.combine(value, time())
     else:
         written = str(value).strip()
-        if written.lower() in _UNKNOWN or written.startswith("0000-00-00"):
+        if is_placeholder(written) or _ZERO.match(written):
             return None
         try:
             moment = _parse(written, options)
             moment.utcoffset()  # Raises if it is a day or more.
         except (ValueError, ArithmeticError, OSError) as error:
             raise InputError(f"the date {written[:60]!r} cannot be read") from error
-    if not 1 < moment.year < 9999:  # What programs write for no date.
-        return None
+    if not 1 < moment.year < 9999 or (moment.tzinfo and moment.timestamp() == 0):
+        return None  # What programs write for no date.
     if options.timezone and not moment.tzinfo:
         return moment.replace(tzinfo=ZoneInfo(options.timezone))
     return moment
@@ -85,13 +91,15 @@ def _parse(written: str, options: ReadOptions) -> datetime:
             return timezone(timedelta(seconds=offset))
         if name in _ZONE_HOURS:
             return timezone(timedelta(hours=_ZONE_HOURS[name]))
+        if name in _US_ZONES:
+            return ZoneInfo(f"America/{_US_ZONES[name]}")
         if name and not options.timezone:
             raise InputError(f"the time zone of {written!r} is ambiguous: give --timezone")
         return None
 
     from dateutil import parser
 
-    plain = _COMMENT.sub("", _NAMED_OFFSET.sub(" ", written))
+    plain = _COMMENT.sub("", _NAMED_OFFSET.sub(" ", _DOTTED_TIME.sub(r"\1:\2", written)))
     # dateutil fills in what is missing from a default, so two defaults show whether anything is.
     first, second = (
         parser.parse(plain, default=default, dayfirst=order == "dmy", tzinfos=zone)

@@ -2,14 +2,22 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from jcoref.errors import UsageError
 from jcoref.ingest.dates import parse_date
 from jcoref.ingest.limits import JSON_NESTING, JSON_TOO_DEEP
-from jcoref.ingest.records import InputError, ReadOptions, Record, Span, make_record, storable
+from jcoref.ingest.records import (
+    InputError,
+    ReadOptions,
+    Record,
+    Span,
+    is_placeholder,
+    make_record,
+    storable,
+)
 
 # The usual names of each field, best first, without case, spaces or punctuation.
 _NAMES = {
@@ -29,6 +37,10 @@ _NAMES = {
 }
 _SLOTS = (None, "action", "time", "location", "human", "nonhuman")
 _HTML_START = re.compile(r"\s*<(p|div|article|section|html|body|h\d|figure|!--|!doctype)\b", re.I)
+_HTML_INSIDE = re.compile(r"</(p|div|a|b|i|em|strong|span)>|<br ?/?>", re.I)
+_HTML_PARAGRAPH = re.compile(r"<(p|div)\b", re.I)
+# Beside a summary, an unknown field of so many words is likely the article itself.
+_ARTICLE_WORDS = 100
 _CUT_BY_NEWSAPI = re.compile(r"\s\[\+\d+ chars\]$")
 
 
@@ -49,36 +61,43 @@ def has_text(fields: Mapping[str, list[str]]) -> bool:
     return "text" in fields or "summary" in fields
 
 
-def no_text_among(names: Iterable[str], options: ReadOptions) -> InputError:
-    """The error for a row or an object in which nothing is the text."""
+def require_fields(
+    names: Collection[str], options: ReadOptions, mapped: Iterable[str]
+) -> dict[str, list[str]]:
+    """Find the fields, and refuse names that lack a text or the column of a `mapped` field."""
+    fields = find_fields(names, options)
+    missing = [options.columns[f] for f in mapped if f in options.columns and f not in fields]
+    if has_text(fields) and not missing:
+        return fields
     listed = ", ".join(repr(name[:30]) for name in list(names)[:12]) or "nothing"
-    if "text" in options.columns:
-        return InputError(f"has no column {options.columns['text']!r}, only {listed}")
-    return InputError(f"has no text, only {listed}: name its column with --column text=NAME")
+    if missing:
+        raise InputError(f"has no column {missing[0]!r}, only {listed}")
+    raise InputError(f"has no text, only {listed}: name its column with --column text=NAME")
 
 
 def record_from(
     row: Mapping[str, Any], origin: str, options: ReadOptions, *, file: str | None
 ) -> Record:
     """Read the fields that jcoref knows, and keep the others as metadata."""
-    fields = find_fields(row, options)
-    if not has_text(fields):
-        raise no_text_among(row, options)
+    fields = require_fields(row, options, ["text"])  # An object may leave the others out.
+    known = {name for names in fields.values() for name in names}
+    if "text" not in fields and "summary" not in options.columns:
+        _check_only_summary(row, known)
     used: dict[str, str] = {}
 
     def take(field: str) -> Any:
         for name in fields.get(field, ()):
             value = row[name]
-            if value is not None and value != "" and value == value:  # NaN differs from itself.
+            if not is_placeholder(value):
                 used[field] = name
                 return value
         return None
 
-    body, teaser = _body(take("text"), used.get("text", "")), False
     mentions = take("mentions")
     if not isinstance(mentions, list | None) and used["mentions"] != "mentions":
         mentions = None  # A spreadsheet's "Mentions" is something else.
         del used["mentions"]
+    body, teaser = _body(take("text"), used.get("text", ""), verbatim=mentions is not None), False
     spans = None if mentions is None else _spans(mentions, body)
     if spans is None and (not body.strip() or _CUT_BY_NEWSAPI.search(body[-30:])):
         summary = _body(take("summary"), used.get("summary", ""))
@@ -103,12 +122,11 @@ def record_from(
         record.clusters = [_label(mention.get("cluster"), "cluster") for mention in mentions]
     if isinstance(row.get("story"), str | int) and "story" not in used.values():
         record.story, used["story"] = str(row["story"]), "story"
-    known = {name for names in fields.values() for name in names}
     record.metadata = _storable_json(
         {
             name: value
             for name, value in row.items()
-            if name not in used.values() and not (name in known and value in (None, ""))
+            if name not in used.values() and not (name in known and is_placeholder(value))
         }
     )
     if isinstance(record.metadata.get("metadata"), dict):
@@ -131,8 +149,6 @@ def _find_fields(
             wanted = [mapped[field]]
         if found := [name for plain in wanted for name in by_plain_name.get(plain, ())]:
             fields[field] = found
-    if "text" in mapped and "text" not in fields:
-        fields.pop("summary", None)  # A misspelt column must not pass as a teaser.
     return fields
 
 
@@ -140,18 +156,30 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def _body(value: Any, name: str) -> str:
+def _check_only_summary(row: Mapping[str, Any], known: set[str]) -> None:
+    """An article under an unusual name must not be lost to its summary."""
+    for name, value in row.items():
+        if name not in known and isinstance(value, str) and value.count(" ") >= _ARTICLE_WORDS:
+            raise InputError(
+                f"has a summary, and a long {name[:30]!r} that may be the article: "
+                "say which is the text with --column text=NAME"
+            )
+
+
+def _body(value: Any, name: str, *, verbatim: bool = False) -> str:
     if isinstance(value, dict) and "rendered" in value:  # WordPress
         value, name = value["rendered"], "html"
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
         value = "\n".join(value)
     if not isinstance(value, str | None):
         raise InputError(f"its {name!r} must be a string, not {type(value).__name__}")
-    if value and name != "text" and ("html" in name.lower() or _HTML_START.match(value)):
+    if not value or verbatim or name == "text":
+        return value or ""
+    if "html" in name.lower() or _HTML_START.match(value) or _HTML_INSIDE.search(value):
         from jcoref.ingest.markup import html_text
 
-        return html_text(value)
-    return value or ""
+        return html_text(value if _HTML_PARAGRAPH.search(value) else value.replace("\n", "<br>"))
+    return value
 
 
 def _join(summary: str, start: str) -> str:
@@ -169,6 +197,8 @@ def _label(value: Any, field: str) -> str | None:
             if key in value and not isinstance(value[key], dict | None):
                 return _label(value[key], field)
         return None
+    if isinstance(value, list) and len(value) < 2:
+        return _label(value[0], field) if value and not isinstance(value[0], list) else None
     if isinstance(value, list | bool):
         raise InputError(f"its {field} must be a string, not {type(value).__name__}")
     if isinstance(value, float) and value.is_integer():

@@ -31,6 +31,7 @@ class Keys(NamedTuple):
     url: int | None
     id_at_url: int | None
     text_at_path: int | None
+    text_in_file: int | None  # Stands in for the ID of a row that has none.
 
     def present(self) -> list[int]:
         return [key for key in self if key is not None]
@@ -88,6 +89,9 @@ def keys_of(record: Record) -> Keys:
         url=digest("url", address) if address else None,
         id_at_url=digest("id at url", name, address) if name and address else None,
         text_at_path=digest("text at path", text, address.host, address.path) if address else None,
+        text_in_file=digest("text in file", text, record.file)
+        if record.file and not name
+        else None,
     )
 
 
@@ -127,7 +131,8 @@ class Register:
             key=lambda d: ([key in d.keys for key in strongest], d.document_id),
             reverse=True,
         )
-        return next((d for d in best_first if _is_same(record, keys, d, run_id)), None)
+        crowded = sum(keys.url in document.keys for document in best_first) > 1
+        return next((d for d in best_first if _is_same(record, keys, d, run_id, crowded)), None)
 
 
 def find_documents(connection: Connection, records: list[Record]) -> list[Stored | None]:
@@ -142,7 +147,9 @@ def tombstone_keys(title: str | None, text: str) -> list[int]:
     return [*fingerprint(text), *([digest("title", title)] if title else [])]
 
 
-def _is_same(record: Record, keys: Keys, document: Stored, run_id: int | None) -> bool:
+def _is_same(
+    record: Record, keys: Keys, document: Stored, run_id: int | None, crowded: bool
+) -> bool:
     match = _Match(
         record=record,
         document=document,
@@ -150,13 +157,15 @@ def _is_same(record: Record, keys: Keys, document: Stored, run_id: int | None) -
         same_text=keys.text in document.keys,
         firm_ids=has_firm_id(record) and document.id_is_firm,
         earlier=document.stored_run_id != run_id,
+        crowded=crowded,
     )
     if match.firm_ids and not match.same_id:
         return False
     if keys.text_at_path in document.keys:
         return True
+    elsewhere = keys.url and keys.url not in document.keys and document.url
     if match.firm_ids and _UNIQUE_ANYWHERE.fullmatch(record.external_id or ""):
-        return True
+        return not elsewhere or match.looks_like_edit()
     if keys.url in document.keys:
         return match.at_shared_url() if record.shared_url else match.at_same_url()
     if keys.url and document.url and not address_of(document.url).is_home_page:
@@ -176,14 +185,15 @@ class _Match:
     same_text: bool
     firm_ids: bool
     earlier: bool  # Within one run, unlike records are different items, whatever they share.
+    crowded: bool  # Several documents have the record's URL, so it names none of them.
 
     def at_same_url(self) -> bool:
         if self.firm_ids or self.document.state == "retracted":
             return True
         lacks_id = not (self.record.external_id and self.document.external_id)
-        replaces = self.earlier and (self.same_id or lacks_id)
+        replaces = self.earlier and (self.same_id or (lacks_id and not self.crowded))
         completes = self.record.teaser != self.document.is_teaser
-        return (self._same_day() and (replaces or completes)) or self._looks_like_edit()
+        return (self._same_day() and (replaces or completes)) or self.looks_like_edit()
 
     def at_shared_url(self) -> bool:
         """The link is a listing's or a live blog's, and says nothing."""
@@ -209,9 +219,9 @@ class _Match:
         if self.same_text:
             return self.firm_ids or (len(sources) < 2 and (self.same_id or self._same_day()))
         may_be_edit = self.same_id and len(sources) < 2 and (self.earlier or self.firm_ids)
-        return may_be_edit and self._looks_like_edit()
+        return may_be_edit and self.looks_like_edit()
 
-    def _looks_like_edit(self) -> bool:
+    def looks_like_edit(self) -> bool:
         if not self.document.text:
             tombstone = tombstone_keys(self.record.title, self.record.text)
             return not self.document.keys.isdisjoint(tombstone)

@@ -15,6 +15,21 @@ from jcoref.ingest.urls import host_of
 DateOrder: TypeAlias = Literal["dmy", "mdy"]
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_PLACEHOLDERS = {
+    "",
+    "-",
+    "--",
+    "?",
+    "n/a",
+    "#n/a",
+    "na",
+    "nan",
+    "nat",
+    "none",
+    "null",
+    "unknown",
+    "\\n",
+}
 _LINE_END = re.compile("\r\n?")
 
 
@@ -97,6 +112,13 @@ def storable(text: str) -> str:
         if b"\0" not in text.encode():
             return text
     return _UNSTORABLE.sub(lambda found: " " if found[0] == "\0" else "\ufffd", text)
+
+
+def is_placeholder(value: object) -> bool:
+    """Whether a value is what spreadsheets, databases and people write where there is none."""
+    if isinstance(value, str):
+        return len(value) < 20 and value.strip().lower() in _PLACEHOLDERS
+    return value is None or value != value  # NaN differs from itself.
 
 
 def one_line(text: str | None) -> str | None:

@@ -19,7 +19,7 @@ from jcoref.ingest.archives import Allowance, is_clutter, is_packed, unpack
 from jcoref.ingest.fields import check_columns
 from jcoref.ingest.files import File
 from jcoref.ingest.limits import ARCHIVE_NESTING
-from jcoref.ingest.records import InputError, Item, ReadOptions, Rejection
+from jcoref.ingest.records import InputError, Item, ReadOptions, Record, Rejection
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -60,11 +60,21 @@ def read_paths(paths: Paths, *, options: ReadOptions | None = None) -> Iterator[
 
 def _read_all(paths: list[str], options: ReadOptions) -> Iterator[Item]:
     for path in paths:
-        item = None
+        item, records, name = None, 0, "standard input" if path == STANDARD_INPUT else path
+        unfilled = [field for field in options.columns if field not in ("text", "summary")]
         for item in _read_path(path, options, set()):
+            if isinstance(item, Record):
+                records += 1
+                unfilled = [
+                    f for f in unfilled if getattr(item, "external_id" if f == "id" else f) is None
+                ]
             yield item
         if item is None:
-            log.warning("No articles in %s.", "standard input" if path == STANDARD_INPUT else path)
+            log.warning("No articles in %s.", name)
+        for field in unfilled if records else ():
+            log.warning(
+                "No article in %s has a %r for its %s.", name, options.columns[field], field
+            )
 
 
 def _read_path(path: str, options: ReadOptions, visited: set[Path]) -> Iterator[Item]:
@@ -152,6 +162,8 @@ def _format(file: File, head: bytes) -> str:
         return "table"
     if file.suffix in (".html", ".htm", ".xhtml", ".xml", ".rss", ".atom", ".rdf"):
         return "xml"
+    if file.suffix in (".mhtml", ".mht", ".eml"):
+        return "mhtml"
     if file.name is None and (not start or _JSON_LINE.search(start)):
         return "json"
     return "plain"

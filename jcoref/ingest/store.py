@@ -89,7 +89,7 @@ class _Batch:
         elif keys.whole in document.keys:
             outcome = "unchanged"
         elif keys.text in document.keys or _is_superseded(record, document):
-            outcome = self._complete(document, record)
+            outcome = self._complete(document, record, keys)
         elif (language := _language(record)) and document.state != "foreign":
             document, outcome = self._add(record, language), "added"  # A translation is no edit.
         else:
@@ -124,11 +124,12 @@ class _Batch:
             self.edited_ids.add(document.document_id)
         return "edited"
 
-    def _complete(self, document: Stored, record: Record) -> str:
+    def _complete(self, document: Stored, record: Record, keys: Keys) -> str:
         """Take what else a record knows about a text that is stored already."""
         if record.text != document.text:
             return "unchanged"
-        changes = _new_details(document, record, overwrite=has_firm_id(record))
+        read_again = keys.text_in_file in document.keys and document.stored_run_id != self.run_id
+        changes = _new_details(document, record, overwrite=has_firm_id(record) or read_again)
         if document.is_teaser and not record.teaser:
             changes["is_teaser"] = False
         if not changes:

@@ -33,7 +33,7 @@ def address_of(url: str) -> Address:
     except ValueError:
         return Address("", url, "")
     parameters = parse_qsl(parts.query, keep_blank_values=True)
-    rest = urlencode(sorted(pair for pair in parameters if not _TRACKING.fullmatch(pair[0])))
+    rest = urlencode(sorted(pair for pair in parameters if not _is_tracking(*pair)))
     if _OWN_FRAGMENT.fullmatch(parts.fragment):
         rest += f"#{parts.fragment}"
     host = (parts.hostname or "").removeprefix("www.")
@@ -43,3 +43,8 @@ def address_of(url: str) -> Address:
 def host_of(url: str | None) -> str | None:
     """The site that a URL belongs to."""
     return (address_of(url).host or None) if url else None
+
+
+def _is_tracking(name: str, value: str) -> bool:
+    is_article_number = name.lower() == "ref" and value.isdecimal()
+    return bool(_TRACKING.fullmatch(name)) and not is_article_number

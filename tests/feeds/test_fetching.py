@@ -214,3 +214,42 @@ def test_real_feeds_give_their_items(site, fetch, shared_data, monkeypatch):
     assert counts["feeds_fetched"] == len(expected)
     taken = sum(counts.get(outcome, 0) for outcome in ("added", "rejected", "unchanged"))
     assert taken == sum(feed["items"] for feed in expected.values())
+
+
+@pytest.mark.parametrize(
+    ("route", "cause"),
+    [
+        ((301, {"Location": "/"}, ""), "it leads to the site's home page"),
+        ((302, {"Location": "/consent"}, ""), "it has nothing in common with the feed's item"),
+        (
+            "<p>We are down for maintenance, and will be back with you very soon.</p>",
+            "it has nothing in common with the feed's item",
+        ),
+    ],
+)
+def test_what_stands_in_for_a_page_does_not_replace_the_teaser(
+    site, fetch, rows, ferry, route, cause
+):
+    site.routes = {
+        "/feed": site.rss(site.teaser("/a")),
+        "/": site.page(f"Top stories\n{ferry}"),
+        "/consent": site.page("Wir und unsere Partner verwenden Cookies für Werbung. " * 20),
+        "/a": [
+            site.page(route) if isinstance(route, str) else route,
+            (301, {"Location": "/b"}, ""),
+        ],
+        "/b": site.page(ferry),
+    }
+    assert fetch(f"{site.url}/feed")["teasers"] == 1
+    assert rows(PAGES) == [(1, 0, cause)]
+    fetch()
+    assert rows("SELECT text FROM articles") == [(f"Ferry runs aground\n{ferry}",)]
+
+
+def test_a_home_page_given_as_a_feed_names_the_real_one(site, fetch, rows):
+    site.routes["/"] = (
+        '<!DOCTYPE html><html><head><link rel="stylesheet" type="text/css" href="/a.css">'
+        '<link rel="alternate" type="application/rss+xml" href="/rss"></head><body></body></html>'
+    )
+    fetch(site.url)
+    assert rows(HEALTH)[0][1] == f"it is a web page, not a feed, and names the feed {site.url}/rss"

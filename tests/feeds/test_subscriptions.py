@@ -76,6 +76,12 @@ def test_a_file_that_is_no_list_of_feeds(cli, tmp_path, content, cause):
         ("https://a.test/rss?apiKey=x&author=ann", "https://a.test/rss?apiKey=***&author=ann"),
         ("https://a.test/rss?k=9f8e7d6c5b4a39281706", "https://a.test/rss?k=***"),
         ("https://a.test/private/Zx8KqT2mVb7LpR4w.rss", "https://a.test/private/***.rss"),
+        ("https://a.test/p/Zx9_kQ2-mN8pL4vB7_tR1yW/rss", "https://a.test/p/***/rss"),
+        ("https://a.test/rss?u=-kQ2mN8pL4_vB7tR1yWx", "https://a.test/rss?u=***"),
+        (
+            "https://a.test/us-news_TopStories-g20-2024",
+            "https://a.test/us-news_TopStories-g20-2024",
+        ),
         ("https://a.test/NationalSecurityNews", "https://a.test/NationalSecurityNews"),
     ],
 )
@@ -101,6 +107,7 @@ def test_credentials_are_used_and_never_shown(cli, rows, new_site, ferry):
         cli("feeds", "list"),
     ]
     assert "HTTP 401" in results[-1].stdout
+    assert "/feed?token=***) failed" in results[1].stderr
     results += [cli("feeds", "add", url.format("hunter2%40"))]
     results += [cli("feeds", "fetch"), cli("feeds", "fetch"), cli("feeds", "list", "--format=csv")]
     assert rows("SELECT count(*) FROM articles WHERE text LIKE '%Marigold%'") == [(1,)]

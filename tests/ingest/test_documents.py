@@ -101,6 +101,22 @@ RETURNS = {
     "same file": (row(FIRE, "a1"), row(VOTE, "a1"), "edited"),
     "edit elsewhere": (row(FIRE, "1"), row(edited(FIRE), "1", file="b.jsonl"), "edited"),
     "URN": (row(FIRE, "urn:x:1"), row(VOTE, "urn:x:1", file="b.jsonl"), "edited"),
+    "shared URN": (
+        row(FIRE, "urn:x:1", "http://x.example/a"),
+        row(VOTE, "urn:x:1", "http://x.example/b"),
+        "added",
+    ),
+    "moved URN": (
+        row(FIRE, "urn:x:1", "http://x.example/a"),
+        row(edited(FIRE), "urn:x:1", "http://y.example/b"),
+        "edited",
+    ),
+    "numbered by ref": (item(FIRE, path="/a?ref=101"), item(VOTE, path="/a?ref=102"), "added"),
+    "new date, no ID": (
+        row(FIRE, url="http://x.example/a", published=MONDAY),
+        row(FIRE, url="http://x.example/a", published=FRIDAY),
+        "corrected",
+    ),
     "no ID": (row(FIRE), row(FIRE, file="b.jsonl"), "unchanged"),
     "new date": (row(FIRE, "1", published=MONDAY), row(FIRE, "1", published=FRIDAY), "corrected"),
     "new mentions": (row(FIRE, "1"), row(FIRE, "1", mentions=[Span(0, 3, "event")]), "edited"),
@@ -147,6 +163,13 @@ def test_items_of_one_feed_that_share_a_guid_and_a_link_stay_apart(archive, read
     archive.store(*feed("Fire"))
     archive.store(*feed("Flood", "Crash", "Fire"))
     assert archive.column("title") == ["Fire", "Flood", "Crash"]
+
+
+def test_a_row_added_under_a_link_that_several_have_replaces_none(archive):
+    rows = [row(body, url="http://post.example/news") for body in (FIRE, VOTE, STORM)]
+    archive.store(*rows[:2])
+    archive.store(*rows)
+    assert archive.column("text") == [FIRE, VOTE, STORM]
 
 
 def test_an_edit_keeps_the_document_and_its_old_version(archive):

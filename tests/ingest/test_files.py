@@ -155,6 +155,40 @@ def test_columns_can_be_mapped(read):
         read("a.csv", content, columns={"body": "Inhalt"})
 
 
+def test_a_misspelt_column_never_passes_in_silence(read, caplog):
+    columns = {"published": "Frist seen"}
+    [rejected] = read("a.csv", "text,First seen\nIt burned.,2024-03-04\n", columns=columns)
+    assert "no column 'Frist seen'" in rejected.reason
+    rows = [{"text": "It burned."}, {"text": "It is out.", "First seen": "2024-03-04"}]
+    assert len(read("a.json", json.dumps(rows), columns={"published": "First seen"})) == 2
+    assert not caplog.text
+    read("a.json", json.dumps(rows), columns=columns)
+    assert "'Frist seen' for its published" in caplog.text
+
+
+def test_an_article_in_an_unknown_column_is_not_lost_to_its_summary(read):
+    content = f"Description,Copy\nA fire.,{'It burned. ' * 60}\n"
+    [rejected] = read("a.csv", content)
+    assert "'Copy'" in rejected.reason and "--column" in rejected.reason
+    assert read("a.csv", content, columns={"text": "Description"})[0].text == "A fire."
+
+
+@pytest.mark.parametrize("blank", ["NULL", "NaN", "N/A", "\\N", "-"])
+def test_a_placeholder_is_no_value(read, blank):
+    content = f"id,url,source,title,text\n{blank},{blank},{blank},{blank},It burned.\n1,,,,{blank}"
+    record, rejected = read("a.csv", content)
+    assert (record.external_id, record.url, record.source) == (None, None, None)
+    assert (record.text, record.metadata, rejected.reason) == ("It burned.", {}, "has no text")
+
+
+def test_html_is_found_wherever_it_starts_but_never_moves_a_mention(read):
+    row = {"body": "AVERLY <b>fire</b> &amp; flood\nIt is out.", "source": ["Post"]}
+    mentions = [{"start": 10, "end": 14, "kind": "event"}]
+    plain, marked = read("a.json", json.dumps([row, row | {"mentions": mentions}]))
+    assert (plain.text, plain.source) == ("AVERLY fire & flood\nIt is out.", "Post")
+    assert marked.text == row["body"]
+
+
 def test_given_mentions_keep_their_offsets(read):
     mention = {"start": 7, "end": 10, "kind": "entity", "cluster": 4}
     row = {"title": "Other", "text": " \0\ud83d\r\n😀 Ann left ", "mentions": [mention]}
@@ -263,6 +297,12 @@ def test_damage_anywhere_never_crashes_a_reader(read):
         (1709510400, {}, "2024-03-04T00:00:00+00:00"),
         (1709510400000, {}, "2024-03-04T00:00:00+00:00"),
         ("45355.5", {}, "2024-03-04T12:00:00"),
+        ("July 4th, 2024 at 3:00 p.m. ET", {}, "2024-07-04T15:00:00-04:00"),
+        ("4 March 2024, 9.30am GMT", {}, "2024-03-04T09:30:00+00:00"),
+        ("2024-03-04 09:00:00 -0500 EST", {}, "2024-03-04T09:00:00-05:00"),
+        ("2024-03-04T09:00+01:00[Europe/Paris]", {}, "2024-03-04T09:00:00+01:00"),
+        ({"$date": {"$numberLong": "1709510400000"}}, {}, "2024-03-04T00:00:00+00:00"),
+        ("1970-01-01", {}, "1970-01-01T00:00:00"),
         ("20240304", {}, "2024-03-04T00:00:00"),
     ],
 )
@@ -285,7 +325,8 @@ def test_an_unclear_date_is_not_guessed(written, cause):
 
 
 def test_a_missing_date_stays_unknown():
-    for value in (None, "", "N/A", "0001-01-01T00:00:00Z", datetime.min.replace(tzinfo=UTC)):
+    zeros = (0, "00/01/1900", "Thu, 01 Jan 1970 01:00:00 +0100", "0001-01-01T00:00:00Z")
+    for value in (None, "", "N/A", *zeros, datetime.min.replace(tzinfo=UTC)):
         assert parse_date(value, ReadOptions()) is None
 
 

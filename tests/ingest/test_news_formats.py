@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from email.message import EmailMessage
 
 import pytest
 
@@ -99,6 +100,8 @@ def test_a_page_completes_its_teaser():
     [
         (["We use cookies to improve your visit.", "Accept all or manage options."], "cookie wall"),
         ([REPORT[0], "Subscribe now to continue reading."], "paywall"),
+        ([REPORT[0], "Full access for $1 a week. Cancel anytime."], "paywall"),
+        ([REPORT[0], '<script>{"isAccessibleForFree": "False"}</script>'], "paywall"),
         (["Please enable JavaScript and reload."], "blocks"),
         ([], "no article"),
     ],
@@ -112,6 +115,17 @@ def test_an_article_may_speak_of_walls():
     quoting = "“We use cookies, and readers must subscribe to continue,” the publisher said."
     assert quoting in read_page(page(REPORT[0], quoting), "p").text
     assert REPORT[5] in read_page(page(*REPORT, "Already a subscriber? Thank you."), "p").text
+
+
+def test_a_page_saved_as_a_single_file(read):
+    message = EmailMessage()
+    message["Snapshot-Content-Location"] = "https://post.example/a"
+    message.add_related(page(*REPORT), "text", "html", cte="quoted-printable")
+    message.add_related(b"\x89PNG", "image", "png")
+    [record] = read("Bridge shut.mhtml", message.as_bytes())
+    assert record.text == "\n".join(["Bridge shut", *REPORT])
+    assert record.url == "https://post.example/a"
+    assert "no web page" in read("a.eml", "Subject: Hello\n\nPlain words")[0].reason
 
 
 def test_agency_formats(read):

@@ -10,6 +10,8 @@ from jcoref.ingest.urls import host_of
 
 # Private feeds also put a key in the path, or in a parameter with a name of their own.
 _LONG_WORD = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9]{16,}")
+_JOINED_WORDS = re.compile(r"(?<![A-Za-z0-9_-])[A-Za-z0-9]*[_-][A-Za-z0-9_-]*")  # As in base64url.
+_PLAIN_WORD = re.compile(r"[A-Z]*+[a-z]*+(?:[A-Z][a-z]{2,})*[A-Z]*+\d*")
 _SHORTEST_KEY = 6
 
 
@@ -41,7 +43,10 @@ def feed_key(url: str) -> bytes:
 def shown_url(url: str) -> str:
     """The URL with everything hidden that may be a credential."""
     parts = urlsplit(hide_credentials(url.replace(" ", "%20")))
-    path, query = (_LONG_WORD.sub(_hide_if_random, part) for part in (parts.path, parts.query))
+    path, query = (
+        _LONG_WORD.sub(_hide_if_random, _JOINED_WORDS.sub(_hide_if_garbled, part))
+        for part in (parts.path, parts.query)
+    )
     return urlunsplit((parts.scheme, parts.netloc, path, query, ""))
 
 
@@ -69,7 +74,8 @@ def _secrets(url: str) -> list[str]:
     """The keys in a URL's path and query. They stay the same when its password changes."""
     parts, shown = urlsplit(url), shown_url(url)
     values = [pair.partition("=")[2] for pair in parts.query.split("&")]
-    words = dict.fromkeys([*values, *_LONG_WORD.findall(f"{parts.path}?{parts.query}")])
+    rest = f"{parts.path}?{parts.query}"
+    words = dict.fromkeys([*values, *_JOINED_WORDS.findall(rest), *_LONG_WORD.findall(rest)])
     return [word for word in words if len(word) >= _SHORTEST_KEY and word not in shown]
 
 
@@ -77,3 +83,9 @@ def _hide_if_random(word: re.Match[str]) -> str:
     """A name, such as NationalSecurityNews, has no digits and few capitals."""
     is_name = re.fullmatch(r"[a-z]*(?:[A-Z][a-z]{2,})*", word[0])
     return word[0] if is_name else HIDDEN
+
+
+def _hide_if_garbled(words: re.Match[str]) -> str:
+    """A key that hyphens cut into short pieces, unlike us-news_TopStories-2024."""
+    garbled = [word for word in re.split("[_-]", words[0]) if not _PLAIN_WORD.fullmatch(word)]
+    return HIDDEN if sum(map(len, garbled)) >= 12 else words[0]

@@ -161,7 +161,8 @@ def _parse(feed: Row[Any], reply: Reply) -> Feed:
 def _extract(teaser: Record, reply: Reply) -> Record:
     from jcoref.ingest.formats.page import with_page  # Slow to import, and often not needed.
 
-    return with_page(teaser, reply.body, content_type=reply.response.headers.get("Content-Type"))
+    content_type = reply.response.headers.get("Content-Type")
+    return with_page(teaser, reply.body, content_type=content_type, found_at=str(reply.url))
 
 
 def _validator(reply: Reply, header: str) -> str | None:

@@ -41,6 +41,7 @@ _PICTURE_TAG = re.compile(rb"(</?media:)(?=title|description)")
 _ENTITY = re.compile(rb"<!ENTITY[^<>]*")
 _ITEM_END = re.compile(rb"</(?:\w+:)?(?:item|entry)\s*>")
 _FEED_END = re.compile(rb"</(?:\w+:)?(?:channel|rss|feed|RDF)\s*>")
+_FEED_TYPE = re.compile(r"(rss|atom)\+xml|feed\+json")
 _INLINE_TAG = re.compile(r"</(b|i|em|strong|span|a|p|sup|sub|cite)>|<br ?/?>|&#?\w+;")
 
 
@@ -125,8 +126,12 @@ def _xml_feed(
     except Exception as error:  # Its lenient parser fails in many ways on what is too broken.
         raise InputError(f"is not a readable feed: {error!r}") from error
     if not parsed.get("version"):
-        is_page = b"<html" in data[:2048].lower()
-        raise InputError("is a web page, not a feed" if is_page else "is not a feed")
+        if b"<html" not in data[:2048].lower():
+            raise InputError("is not a feed")
+        links = parsed.feed.get("links", ())
+        named = [link.get("href", "") for link in links if _FEED_TYPE.search(link.get("type", ""))]
+        advice = f", and names the feed {_link(named[0], url)}" if named else ""
+        raise InputError(f"is a web page, not a feed{advice}"[:500])
 
     def build(entry: Any, place: str) -> Record:
         entry = dict(entry)  # Without feedparser's deprecated aliases.

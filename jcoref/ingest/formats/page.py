@@ -15,7 +15,7 @@ from jcoref.ingest.dates import parse_date
 from jcoref.ingest.limits import PAGE_BYTES, PAGE_TOO_LARGE
 from jcoref.ingest.markup import parse_html
 from jcoref.ingest.records import InputError, ReadOptions, Record, make_record, one_line
-from jcoref.ingest.urls import host_of
+from jcoref.ingest.urls import address_of, host_of
 
 with warnings.catch_warnings(action="ignore"):  # It would warn that it cannot download over SOCKS.
     import trafilatura
@@ -37,7 +37,8 @@ _NOTICES = {
         r"|\bto (continue|keep) reading\b|\balready (a subscriber|a member|have an account)"
         r"|\b(this|the full) (article|content|story) is\b[^.\n]{0,40}(subscribers|members)"
         r"|\byou(.ve| have) (reached|used|read)\b[^.\n]{0,40}(limit|free)|\bsubscribers only\b"
-        r"|\bget unlimited (digital )?access",
+        r"|\bget unlimited (digital )?access|\bcancel any ?time\b|\bstart your (free )?trial\b"
+        r"|\bsubscription (is )?required\b|\bunlock (this|the full) (article|story)",
         re.IGNORECASE,
     ),
     "a notice that blocks the article": re.compile(
@@ -51,6 +52,8 @@ _NOTICES = {
 # A wall may show the article's opening, but no more than this. A longer one is mostly notices.
 _OPENING_WORDS = 120
 _LEAST_CHARACTERS = 40
+_NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)  # schema.org
+_STEM = re.compile(r"\b[a-z]{5}")
 _META = "//meta[@property=$name or @name=$name or @itemprop=$name]/@content"
 
 
@@ -83,6 +86,8 @@ def read_page(
     found = trafilatura.bare_extraction(tree, include_comments=False)
     body = getattr(found, "text", None) or ""
     _check_is_article(body, about.title)
+    if len(body.split()) < _OPENING_WORDS and _NOT_FREE.search(html):
+        raise NotAnArticle("is the opening of an article behind a paywall")
     return make_record(
         origin,
         body,
@@ -95,11 +100,23 @@ def read_page(
     )
 
 
-def with_page(teaser: Record, data: bytes, *, content_type: str | None = None) -> Record:
-    """A feed's item with the text of its page. Raises `InputError` if the teaser is the better."""
+def with_page(
+    teaser: Record, data: bytes, *, content_type: str | None = None, found_at: str | None = None
+) -> Record:
+    """A feed's item with the text of its page. Raises `InputError` if the teaser is the better.
+
+    `found_at` is the URL at which any redirects ended.
+    """
+    asked, found = address_of(teaser.url or ""), address_of(found_at or teaser.url or "")
+    if found != asked and found.is_home_page:
+        raise NotAnArticle("leads to the site's home page")
     page = read_page(data, teaser.origin, url=teaser.url, content_type=content_type)
     body = page.text.removeprefix(f"{page.title}\n")
     full = make_record(teaser.origin, body, title=teaser.title or page.title)
+    # Notices come in any wording and language, but are short or lie at an address of their own.
+    may_be_notice = found.path != asked.path or len(body.split()) < _OPENING_WORDS
+    if may_be_notice and _is_unrelated(teaser.text, page.text):
+        raise NotAnArticle("has nothing in common with the feed's item")
     if len(full.text) < 0.8 * len(teaser.text):
         raise NotAnArticle("has less text than the feed gives")
     return replace(
@@ -109,6 +126,11 @@ def with_page(teaser: Record, data: bytes, *, content_type: str | None = None) -
         teaser=False,
         published=teaser.published or page.published,
     )
+
+
+def _is_unrelated(teaser: str, page: str) -> bool:
+    stems = set(_STEM.findall(teaser.lower()))
+    return len(stems) >= 3 and stems.isdisjoint(_STEM.findall(page.lower()))
 
 
 def _check_is_article(body: str, title: str | None) -> None:

@@ -7,7 +7,7 @@ import pyarrow
 from pyarrow.parquet import ParquetFile
 
 from jcoref.ingest.archives import Allowance
-from jcoref.ingest.fields import find_fields, has_text, no_text_among, record_from
+from jcoref.ingest.fields import record_from, require_fields
 from jcoref.ingest.files import File, attempt
 from jcoref.ingest.records import InputError, Item
 
@@ -28,8 +28,7 @@ def read(file: File) -> Iterator[Item]:
             for column in table.schema_arrow
             if not column.name.startswith("__index_level_") and "binary" not in str(column.type)
         ]
-        if not has_text(find_fields(names, file.options)):
-            raise no_text_among(names, file.options)
+        require_fields(names, file.options, file.options.columns)
         for batch in table.iter_batches(_BATCH_ROWS, columns=names, use_threads=False):
             for row in batch.cast(_in_microseconds(batch.schema), safe=False).to_pylist():
                 number += 1

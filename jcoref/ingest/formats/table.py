@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from jcoref.ingest.dates import evident_order
 from jcoref.ingest.delimited import Merit, Table, cell_id, find_header, open_table
-from jcoref.ingest.fields import find_fields, has_text, no_text_among, record_from
+from jcoref.ingest.fields import find_fields, has_text, record_from, require_fields
 from jcoref.ingest.files import File, attempt, check_decoded, encoding_of
 from jcoref.ingest.records import InputError, Item, ReadOptions, Record, Rejection
 
@@ -24,9 +24,7 @@ def read(file: File) -> Iterator[Item]:
     table = open_table(file, _merit(file.options))
     if not table.names:
         return
-    fields = find_fields(table.names, file.options)
-    if not has_text(fields):
-        raise no_text_among(table.names, file.options)
+    fields = require_fields(table.names, file.options, file.options.columns)
     if not file.options.date_order and "published" in fields:
         column = table.names.index(fields["published"][0])
         rows = (row for _, row in table.rows if isinstance(row, list))
