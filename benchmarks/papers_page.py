@@ -93,7 +93,7 @@ def gains_table(results: dict) -> str:
         for kind in KINDS:
             gain = lee["ecbplus"][kind]["conll"] - results[name]["ecbplus"][kind]["conll"]
             paper = f" ({printed('lee2012', kind) - printed(name, kind):+.1f})" if LEE[name] else ""
-            cells.append(f"{100 * gain:+.1f}{paper}")
+            cells.append(f"{100 * gain:+z.1f}{paper}")
         rows.append([label(name), *cells])
     return table("`lee2012` minus,Entities,Events,Both", rows)
 
@@ -128,7 +128,7 @@ def durations_sentence(corpora: Path) -> str:
     found = agreement(read_durations(gusev), read_durations(SHIPPED_DURATIONS))
     return (
         f"The shipped durations and Gusev's lexicon have {found.lemmas} lemmas in common. They "
-        f"give {found.same_level:.0%} of them the same level of the eight, and "
+        f"give {found.same_level:.0%} of them\nthe same level of the eight, and "
         f"{found.within_one_level:.0%} levels at most one apart."
     )
 
@@ -144,7 +144,7 @@ def write_page(results: dict, corpora: Path, work: Path) -> None:
     page = Template((HERE / "papers.md.in").read_text(encoding="utf-8")).substitute(
         cybulska=cybulska_table(results),
         depths=", ".join(str(load_tree(work / name).depth) for name in list(CYBULSKA)[1:]),
-        verdict="raises" if round(with_grain, 3) > round(without, 3) else "does not raise",
+        precision_gain=f"{100 * (with_grain - without):+z.1f}",
         precision_l=percent(without),
         precision_lg=percent(with_grain),
         coverage=coverage_table(corpora),
