@@ -2,6 +2,9 @@
 
 import pytest
 
+from jcoref.resolve.names.choice import Name
+from jcoref.resolve.names.listed import NameList
+
 EXPECTED = [
     {"id": "007", "name": "Nicolás Maduro", "type": "person", "aliases": []},
     {"id": "C-1", "name": "Acme, Inc.", "type": "organisation", "aliases": ["ACM", "Acme Tools"]},
@@ -67,3 +70,12 @@ def test_a_bad_list_is_refused_whole_with_its_line(cli, tmp_path):
         assert outcome.exit_code == 1
         assert message in outcome.stderr
     assert listed(cli) == []
+
+
+def test_an_organisation_binds_a_name_that_the_tagger_gave_no_type(cli, database, tmp_path):
+    (tmp_path / "names.csv").write_text("id,name,type\n1,Halvex Inc.,company\n")
+    cli("names", "import", tmp_path / "names.csv")
+    names = [Name("Halvex", kind) for kind in ("organisation", None, "place")]
+    with database.read() as connection:
+        found = NameList(connection, names)
+    assert [len(found.entries(name)) for name in names] == [1, 1, 0]

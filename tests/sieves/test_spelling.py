@@ -55,3 +55,9 @@ def test_a_cluster_has_its_dominant_name_or_none():
     keller, lund = Name("Maria Keller", "person"), Name("Anna Lund", "person")
     assert variants([Name("Keller", "person")] * 5 + [lund, keller, keller]) == [keller]
     assert variants([keller, lund, keller, lund]) == []
+
+
+def test_one_slip_of_the_tagger_does_not_make_a_firm_a_person():
+    firm, man = Name("Halvex", "organisation"), Name("Contact Halvex", "person")
+    assert variants([firm] * 9 + [man, Name("Halvex", "person")])[0] == firm
+    assert variants([firm] * 2 + [man, Name("Halvex", "person")])[0] == man

@@ -96,6 +96,10 @@ def _main_person(counts: Counter[Name]) -> Name | None:
     # The tagger takes "Morgan Stanley" for a person now and then, and "Trump" for a company.
     as_company = sum(c for n, c in counts.items() if n.type != "person" and n.usual == main.usual)
     fitting = sum(count for name, count in counts.items() if main.fits(name))
+    # One slip, such as "Contact Equifax", does not make a person of what is mostly something else.
+    as_person = sum(count for name, count in counts.items() if name.type == "person")
+    if keys[key] == 1 and 3 * as_person < counts.total():
+        return None
     return main if as_company <= keys[key] and 2 * fitting > counts.total() else None
 
 

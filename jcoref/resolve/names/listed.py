@@ -39,7 +39,8 @@ class NameList:
                 for row in self._rows.get(person_key, ())
                 if middle_names_agree(person(row.name).middle, name.person.middle)
             ]
-        rows = [row for row in rows if row.type in (None, name.type)]
+        # The tagger leaves many firms without a type.
+        rows = [row for row in rows if row.type in (None, name.type or "organisation")]
         exact = [row for row in rows if name_words(row.name) == name_words(name.text)]
         return {row.name_key for row in exact or rows}
 
