@@ -4,7 +4,7 @@ from alembic import context
 from sqlalchemy import Connection
 
 from jcoref.db.database import locate
-from jcoref.db.schema import prepare_migration
+from jcoref.db.schema import current_revision, known_revisions, prepare_migration, replace_views
 from jcoref.db.tables import metadata
 
 
@@ -18,6 +18,8 @@ def migrate(connection: Connection) -> None:
         include_name=lambda name, kind, _: kind != "schema" or name == metadata.schema,
     )
     context.run_migrations()
+    if current_revision(connection) == known_revisions()[-1]:
+        replace_views(connection)
 
 
 if given := context.config.attributes.get("connection"):

@@ -74,6 +74,12 @@ def prepare_migration(connection: Connection) -> None:
         connection.execute(queries["create_schema"])
 
 
+def replace_views(connection: Connection) -> None:
+    """Define the views and functions as they are today. Users' own views on them stay."""
+    for file in sorted((shipped_folder("sql") / "views").glob("*.sql")):
+        run_script(connection, file.read_text(encoding="utf-8"))
+
+
 def _wait_for_others(connection: Connection) -> None:
     if current_revision(connection) not in (None, known_revisions()[-1]):
         connection.execute(load_queries("runs")["lock_writer"])

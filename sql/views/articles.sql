@@ -1,4 +1,4 @@
-CREATE VIEW articles AS
+CREATE OR REPLACE VIEW articles AS
 SELECT document_id, external_id, url, title, source, published_at, story_id, copy_of, text, metadata,
        CASE
          WHEN copy_of IS NULL THEN coalesce(lower(source), 'article ' || document_id)
@@ -29,7 +29,7 @@ COMMENT ON COLUMN articles.state IS
   'resolved; waiting (new, admitted, analysed, paired, settled); or set aside (held, foreign, failed).';
 COMMENT ON COLUMN articles.added_run_id IS 'The run that stored it.';
 
-CREATE VIEW story_summaries AS
+CREATE OR REPLACE VIEW story_summaries AS
 SELECT story.story_id,
        (SELECT coalesce(title, left(split_part(text, E'\n', 1), 120))
         FROM articles
@@ -58,7 +58,7 @@ COMMENT ON COLUMN story_summaries.article_count IS 'How many articles it has, co
 COMMENT ON COLUMN story_summaries.source_count IS
   'How many independent sources report it. A copy counts as its original.';
 
-CREATE VIEW rejected_inputs AS
+CREATE OR REPLACE VIEW rejected_inputs AS
 SELECT run_id, origin, reason FROM rejections;
 
 COMMENT ON VIEW rejected_inputs IS 'An input that was not taken.';

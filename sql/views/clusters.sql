@@ -1,4 +1,4 @@
-CREATE VIEW chain_mentions AS
+CREATE OR REPLACE VIEW chain_mentions AS
 SELECT mention.mention_id, member.chain_id AS cluster_id,
        CASE WHEN event.event_id IS NULL THEN 'entity' ELSE 'event' END AS kind,
        mention.document_id, mention.start_char, mention.end_char, mention.head_char, mention.text,
@@ -30,7 +30,7 @@ COMMENT ON COLUMN chain_mentions.form IS 'verbal, proper, common or pronoun.';
 COMMENT ON COLUMN chain_mentions.factuality IS
   'What this one mention says of an event: asserted, denied or possible.';
 
-CREATE VIEW event_chains AS
+CREATE OR REPLACE VIEW event_chains AS
 SELECT event_id, story_id, label, factuality, happened_on, first_reported_at, last_reported_at,
        mention_count, article_count, source_count, date_precision, day, action, place, granularity,
        is_reporting, to_tsvector('english', label || ' ' || other_words) AS keywords
@@ -67,7 +67,7 @@ COMMENT ON COLUMN event_chains.is_reporting IS
 COMMENT ON COLUMN event_chains.keywords IS
   'Its words, for indexed search: keywords @@ websearch_to_tsquery(''english'', ...).';
 
-CREATE VIEW entities AS
+CREATE OR REPLACE VIEW entities AS
 SELECT entity_id, label, type, granularity, mention_count, article_count, story_count, source_count,
        first_reported_at, last_reported_at, is_named, coalesce(aliases, '{}') AS aliases,
        to_tsvector('english', label || ' ' || other_words) AS keywords
@@ -93,7 +93,7 @@ COMMENT ON COLUMN entities.aliases IS 'Its other names, the most frequent first;
 COMMENT ON COLUMN entities.keywords IS
   'Its words, for indexed search: keywords @@ websearch_to_tsquery(''english'', ...).';
 
-CREATE VIEW event_participants AS
+CREATE OR REPLACE VIEW event_participants AS
 SELECT participant.event_id, participant.role, participant.entity_id,
        entity.label AS entity_label, participant.mention_count
 FROM participants AS participant

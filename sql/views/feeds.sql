@@ -1,4 +1,4 @@
-CREATE VIEW feed_health AS
+CREATE OR REPLACE VIEW feed_health AS
 SELECT feed.feed_id,
        feed.shown_url AS url,
        feed.title,

@@ -1,4 +1,4 @@
-CREATE VIEW listed_entities AS
+CREATE OR REPLACE VIEW listed_entities AS
 SELECT entry.list_id, entry.name, entry.type, borne.chain_id AS entity_id
 FROM listed_names AS entry
 LEFT JOIN LATERAL (

@@ -1,4 +1,4 @@
-CREATE FUNCTION grant_reading(reader regrole) RETURNS void
+CREATE OR REPLACE FUNCTION grant_reading(reader regrole) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   public_view name;

@@ -1,4 +1,4 @@
-CREATE VIEW run_history AS
+CREATE OR REPLACE VIEW run_history AS
 SELECT run.run_id,
        run.command,
        -- A live run holds an advisory lock, which Postgres releases when its process dies.

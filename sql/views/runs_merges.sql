@@ -1,6 +1,6 @@
 -- The merge log, judgements, and clusters over time.
 
-CREATE VIEW merge_history AS
+CREATE OR REPLACE VIEW merge_history AS
 SELECT merge.merge_id, merge.run_id, merge.round, merge.kind, merge.rule, merge.score,
        merge.kept_cluster_id, merge.absorbed_cluster_id,
        merge.left_mention_id, merge.right_mention_id,
@@ -43,7 +43,7 @@ COMMENT ON COLUMN merge_history.evidence IS
 COMMENT ON COLUMN merge_history.undone_by_run_id IS 'The run that undid it. NULL while it stands.';
 COMMENT ON COLUMN merge_history.level IS 'story within a story, link across stories.';
 
-CREATE VIEW cluster_changes AS
+CREATE OR REPLACE VIEW cluster_changes AS
 SELECT change_id, run_id, cluster_id, change
 FROM changes
 WHERE run_id NOT IN (SELECT run_id FROM run_history WHERE status = 'running');
@@ -52,9 +52,9 @@ COMMENT ON VIEW cluster_changes IS 'What a run that has ended did to a cluster.'
 COMMENT ON COLUMN cluster_changes.change_id IS 'Rows only ever appear above the highest ID so far.';
 COMMENT ON COLUMN cluster_changes.run_id IS 'The run.';
 COMMENT ON COLUMN cluster_changes.cluster_id IS 'The cluster.';
-COMMENT ON COLUMN cluster_changes.change IS 'made, grown, split, shrunk, merged or removed.';
+COMMENT ON COLUMN cluster_changes.change IS 'made, grown, split, shrunk, edited, merged or removed.';
 
-CREATE VIEW judgement_history AS
+CREATE OR REPLACE VIEW judgement_history AS
 SELECT judgement.judgement_id, judgement.verdict,
        ARRAY(SELECT mention_id FROM judged_mentions
              WHERE judgement_id = judgement.judgement_id AND side = 0 ORDER BY 1) AS left_mention_ids,
@@ -79,7 +79,7 @@ COMMENT ON COLUMN judgement_history.reason IS 'Why, as given with --reason.';
 COMMENT ON COLUMN judgement_history.retired_by_run_id IS 'The run that ended it. NULL while it binds.';
 
 -- The functions run with their owner's rights, so that a reader of the views can call them.
-CREATE FUNCTION current_cluster(id bigint) RETURNS bigint
+CREATE OR REPLACE FUNCTION current_cluster(id bigint) RETURNS bigint
 LANGUAGE sql STABLE STRICT PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 RETURN coalesce(
     (SELECT chain_id FROM memberships WHERE mention_id = id),
@@ -92,7 +92,7 @@ RETURN coalesce(
 COMMENT ON FUNCTION current_cluster IS
     'Where a cluster ID leads today: to its founding mention, else its earliest surviving one, else NULL.';
 
-CREATE FUNCTION clusters_as_of(run_id bigint) RETURNS TABLE (mention_id bigint, cluster_id bigint)
+CREATE OR REPLACE FUNCTION clusters_as_of(run_id bigint) RETURNS TABLE (mention_id bigint, cluster_id bigint)
 LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     SELECT mention_id, chain_id FROM memberships WHERE since_run_id <= run_id

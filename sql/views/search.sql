@@ -1,6 +1,6 @@
 -- Postgres folds a function of one SELECT into the calling query, whose filters then use indexes.
 
-CREATE FUNCTION search_events(words text) RETURNS SETOF event_chains
+CREATE OR REPLACE FUNCTION search_events(words text) RETURNS SETOF event_chains
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
   SELECT * FROM jcoref.event_chains WHERE keywords @@ websearch_to_tsquery('english', words)
 $$;
@@ -8,7 +8,7 @@ $$;
 COMMENT ON FUNCTION search_events(text) IS
   'The events whose mentions and participants hold all these words, in any inflection. OR and -word work.';
 
-CREATE FUNCTION search_entities(words text) RETURNS SETOF entities
+CREATE OR REPLACE FUNCTION search_entities(words text) RETURNS SETOF entities
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
   SELECT * FROM jcoref.entities WHERE keywords @@ websearch_to_tsquery('english', words)
 $$;

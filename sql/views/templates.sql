@@ -1,6 +1,6 @@
 -- The sentence templates of Cybulska and Vossen 2015.
 
-CREATE VIEW template_slots AS
+CREATE OR REPLACE VIEW template_slots AS
 SELECT event.mention_id AS event_mention_id, filler.slot, filler.mention_id, filler.start_char,
        filler.text, filler.lemma, filler.granularity, filler.number_clue
 FROM mentions AS event
@@ -25,7 +25,7 @@ COMMENT ON COLUMN template_slots.granularity IS
   'Its class, such as gran_city, or for an action its usual duration. NULL if unknown.';
 COMMENT ON COLUMN template_slots.number_clue IS 'single or multiple. NULL if unknown.';
 
-CREATE VIEW event_templates AS
+CREATE OR REPLACE VIEW event_templates AS
 SELECT event_mention_id AS mention_id,
        min(text) FILTER (WHERE mention_id = event_mention_id) AS action,
        array_agg(text ORDER BY start_char)

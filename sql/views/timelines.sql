@@ -1,4 +1,4 @@
-CREATE VIEW story_timeline AS
+CREATE OR REPLACE VIEW story_timeline AS
 SELECT story_id, event_id, label, factuality, day, happened_on, first_reported_at, mention_count,
        source_count, is_reporting, date_precision
 FROM event_summaries
@@ -21,7 +21,7 @@ COMMENT ON COLUMN story_timeline.source_count IS 'As in event_chains.';
 COMMENT ON COLUMN story_timeline.is_reporting IS 'As in event_chains.';
 COMMENT ON COLUMN story_timeline.date_precision IS 'As in event_chains.';
 
-CREATE VIEW entity_timeline AS
+CREATE OR REPLACE VIEW entity_timeline AS
 SELECT participant.entity_id, participant.entity_label, participant.role, event_id, story_id, label,
        action, factuality, day, happened_on, first_reported_at, event.mention_count, source_count,
        is_reporting, date_precision
@@ -46,7 +46,7 @@ COMMENT ON COLUMN entity_timeline.source_count IS 'As in event_chains.';
 COMMENT ON COLUMN entity_timeline.is_reporting IS 'As in event_chains.';
 COMMENT ON COLUMN entity_timeline.date_precision IS 'As in event_chains.';
 
-CREATE VIEW entity_actions AS
+CREATE OR REPLACE VIEW entity_actions AS
 SELECT agent.entity_id AS agent_id, agent.entity_label AS agent_label, action,
        patient.entity_id AS patient_id, patient.entity_label AS patient_label,
        event_id, factuality, day, source_count, is_reporting
@@ -67,7 +67,7 @@ COMMENT ON COLUMN entity_actions.day IS 'As in event_chains.';
 COMMENT ON COLUMN entity_actions.source_count IS 'As in event_chains.';
 COMMENT ON COLUMN entity_actions.is_reporting IS 'As in event_chains.';
 
-CREATE VIEW story_entities AS
+CREATE OR REPLACE VIEW story_entities AS
 SELECT story_id, entity_id, label, type, is_named, mention_count, article_count
 FROM entity_summaries
 WHERE story_count = 1
@@ -89,7 +89,7 @@ COMMENT ON COLUMN story_entities.is_named IS 'As in entities.';
 COMMENT ON COLUMN story_entities.mention_count IS 'How many mentions it has in this story.';
 COMMENT ON COLUMN story_entities.article_count IS 'How many of this story''s articles mention it.';
 
-CREATE VIEW event_reports AS
+CREATE OR REPLACE VIEW event_reports AS
 SELECT event.event_id, document_id, source, published_at, title, url, copy_of, report.mention_count,
        report.first_mention_id
 FROM event_summaries AS event
@@ -113,7 +113,7 @@ COMMENT ON COLUMN event_reports.copy_of IS 'As in articles.';
 COMMENT ON COLUMN event_reports.mention_count IS 'How often this article mentions the event.';
 COMMENT ON COLUMN event_reports.first_mention_id IS 'The lowest ID among those mentions.';
 
-CREATE VIEW entity_reports AS
+CREATE OR REPLACE VIEW entity_reports AS
 SELECT entity.entity_id, entity.label AS entity_label, document_id, source, published_at, title, url,
        copy_of, article.story_id
 FROM entity_summaries AS entity
@@ -139,7 +139,7 @@ COMMENT ON COLUMN entity_reports.url IS 'As in articles.';
 COMMENT ON COLUMN entity_reports.copy_of IS 'As in articles.';
 COMMENT ON COLUMN entity_reports.story_id IS 'As in articles.';
 
-CREATE VIEW event_changes AS
+CREATE OR REPLACE VIEW event_changes AS
 SELECT change.run_id, change.change, event_id, story_id, label, factuality, day, mention_count,
        source_count, is_reporting
 FROM changes AS change
@@ -148,7 +148,7 @@ JOIN event_summaries AS event ON event.event_id = change.cluster_id;
 COMMENT ON VIEW event_changes IS
   'What a run did to an event that still exists, with the event as it is now. Filter it by run_id.';
 COMMENT ON COLUMN event_changes.run_id IS 'The run.';
-COMMENT ON COLUMN event_changes.change IS 'made, grown, split or shrunk, as in cluster_changes.';
+COMMENT ON COLUMN event_changes.change IS 'made, grown, split, shrunk or edited, as in cluster_changes.';
 COMMENT ON COLUMN event_changes.event_id IS 'The event.';
 COMMENT ON COLUMN event_changes.story_id IS 'As in event_chains.';
 COMMENT ON COLUMN event_changes.label IS 'As in event_chains.';

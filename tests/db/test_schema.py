@@ -56,6 +56,14 @@ def test_alembic_upgrades_from_a_checkout(new_database, query):
         assert query(empty, "SELECT version_num FROM alembic_version") == [(known_revisions()[-1],)]
 
 
+def test_an_upgrade_keeps_the_views_that_users_built(database, query):
+    query(database, "CREATE VIEW public.mine AS SELECT label FROM event_chains")
+    environment = os.environ | {"JCOREF_DATABASE_URL": database.url}
+    command = [sys.executable, "-m", "alembic", "upgrade", "head"]
+    subprocess.run(command, cwd=CHECKOUT, env=environment, check=True)
+    assert query(database, "SELECT count(*) FROM public.mine") == [(0,)]
+
+
 def test_threads_that_meet_an_empty_database_together(new_database, query):
     with new_database("template0") as empty, ThreadPoolExecutor(3) as pool:
         for opened in pool.map(connect, [empty.url] * 3):

@@ -101,7 +101,7 @@ changes = Table(
     Column("run_id", BigInteger, nullable=False),
     Column("cluster_id", BigInteger, nullable=False),
     required_text("change"),
-    one_of("change", "made", "grown", "merged", "split", "shrunk", "removed"),
+    one_of("change", "made", "grown", "merged", "split", "shrunk", "removed", "edited"),
     Index("changes_run_id_idx", "run_id"),
     Index("changes_cluster_id_idx", "cluster_id"),
 )

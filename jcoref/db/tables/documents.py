@@ -40,7 +40,6 @@ documents = Table(
     reference("story_id", "stories.story_id", nullable=True, index=True),
     required_text("state", server_default="new"),
     Column("state_reason", Text),
-    Column("analysis_attempts", Integer, nullable=False, server_default="0"),
     run_reference("added_run_id"),
     run_reference("stored_run_id"),  # The run that stored the current version.
     run_reference("retracted_run_id", nullable=True),
