@@ -51,7 +51,7 @@ def read_options(
         raise typer.BadParameter("write FIELD=NAME, such as text=Story", param_hint="--column")
     return ReadOptions(
         columns=dict(column.split("=", 1) for column in columns or ()),
-        date_order=date_order and date_order.value,
+        date_order=date_order.value if date_order else None,
         timezone=timezone,
         encoding=encoding,
     )

@@ -44,7 +44,7 @@ def status(
         found = status(database, max_age=max_age)
     if format == OutputFormat.TABLE:
         fields = asdict(found) | {"failing_feeds": len(found.failing_feeds), "problems": None}
-        fields["size"] = f"{fields.pop('size_bytes') / 1e6:,.1f} MB"
+        fields |= {"size_bytes": None, "size": f"{found.size_bytes / 1e6:,.1f} MB"}
         fields["last_good_run_at"] = found.last_good_run_at or "never"
         print_record({name: value for name, value in fields.items() if value is not None})
         if found.failing_feeds:

@@ -37,7 +37,7 @@ def without_password(url: str) -> str:
     """The same URL or `key=value` string, for a client that has the password from elsewhere."""
     if not url.startswith(("postgresql://", "postgres://")):
         given = conninfo_to_dict(url)
-        return make_conninfo(**{key: given[key] for key in given if "password" not in key})
+        return make_conninfo("", **{key: given[key] for key in given if "password" not in key})
     url = re.sub(r"^(\w+://[^:@/]*):[^@/]*@", r"\1@", url)
     address, _, query = url.partition("?")
     kept = [pair for pair in query.split("&") if pair and "password" not in pair.partition("=")[0]]

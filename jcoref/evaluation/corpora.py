@@ -86,7 +86,7 @@ def read_corpus(
     if any(file.name.endswith(("ecb.xml", "ecbplus.xml")) for file in files):
         documents = list(_read_ecb_plus(source, wanted))
     elif originals := [file for file in files if re.fullmatch(r"\d+\.ecb", file.name)]:
-        documents = [_read_ecb(file) for file in originals if int(file.parent.name) in wanted]
+        documents = [_read_ecb(file) for file in originals if int(_folder_of(file)) in wanted]
     else:
         documents = list(_read_json_lines(path, split, others))
     if not any(document.mentions for document in documents):
@@ -156,9 +156,13 @@ def _ecb_plus_mentions(document: EcbDocument, sentences: set[int]) -> Iterator[L
             yield LabelledMention(tokens[0].start, end, kind, slot, cluster)
 
 
+def _folder_of(file: Path | ZipPath) -> str:
+    return Path(str(file)).parent.name
+
+
 def _read_ecb(file: Path | ZipPath) -> LabelledDocument:
     """Only some events are marked, with chains numbered by topic. A sentence is a line."""
-    topic = file.parent.name
+    topic = _folder_of(file)
     marked = file.read_text(encoding="utf-8", errors="replace").strip()
     mentions, unclosed, removed = [], [], 0
     for tag in _ECB_TAG.finditer(marked):

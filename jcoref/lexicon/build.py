@@ -143,7 +143,7 @@ def _similar(wordnet: Any) -> Entries:
 
 
 def _holonyms(wordnet: Any) -> Entries:
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for synset in wordnet.all_synsets("n"):
         if synset.instance_hypernyms() and synset.lexname() in ("noun.location", "noun.object"):
             wholes = synset.closure(lambda part: part.part_holonyms())

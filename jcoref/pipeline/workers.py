@@ -89,9 +89,9 @@ def _cluster(brief: Brief, scheduler: str) -> Iterator[Workers]:
         answers = client.run(_check_worker, brief, on_error="return")
         if not answers:
             raise JcorefError(f"The Dask scheduler at {shown} has no workers.")
-        for address, error in answers.items():
-            if error is not None:
-                raise JcorefError(f"The worker at {address} is refused. {error}")
+        for address, fault in answers.items():
+            if fault is not None:
+                raise JcorefError(f"The worker at {address} is refused. {fault}")
         yield Workers(len(answers), partial(client.get_executor, pure=False), KilledWorker)
 
 

@@ -35,7 +35,7 @@ def _frames(
     analyses: Sequence[Analysis], mentions: Mapping[int, Mention]
 ) -> dict[int, set[tuple[str, str]]]:
     """An event's arguments and an entity's predicates, each as a role and a lemma."""
-    frames = defaultdict(set)
+    frames: dict[int, set[tuple[str, str]]] = defaultdict(set)
     for analysis in analyses:
         for predicate_id, argument_id, role in analysis.arguments:
             if role not in ("left", "right") and {predicate_id, argument_id} <= mentions.keys():
@@ -54,7 +54,7 @@ def _join_by_frames(
     rule: str,
 ) -> bool:
     """Join clusters that share a head word and, through any of their mentions, a frame."""
-    of_cluster = defaultdict(set)
+    of_cluster: dict[int, set[tuple[str, str]]] = defaultdict(set)
     for mention_id, own in frames.items():
         of_cluster[partition.cluster_of(mention_id)] |= own
     alike: dict[Hashable, list[Mention]] = defaultdict(list)

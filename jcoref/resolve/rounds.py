@@ -118,7 +118,7 @@ def _chosen(pairs: Pairs, partition: Partition) -> Iterator[int]:
 def _note_near_misses(connection: Connection, pairs: Pairs) -> None:
     sizes = pairs.sizes[pairs.left] + pairs.sizes[pairs.right]
     rows = np.flatnonzero((pairs.scores > _NEAR_MISS) & (pairs.scores <= MERGE_BAR) & (sizes > 2))
-    links = [pairs.strongest_link(row) for row in rows]
+    links = [pairs.strongest_link(row) for row in rows.tolist()]
     connection.execute(
         load_queries("rounds")["note_near_misses"],
         {

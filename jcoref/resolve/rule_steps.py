@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from sqlalchemy import Connection
 
 from jcoref.analysis.records import MENTIONS_PER_DOCUMENT, Analysis
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.resolve.baselines import apply_baseline
 from jcoref.resolve.marks import automatic_marks
 from jcoref.resolve.model import Settings
@@ -22,7 +22,8 @@ def load_partition(
     With `pools`, only mentions that it maps to the same value can merge.
     """
     wanted = {"document_ids": [analysis.document_id for analysis in analyses]}
-    clusters = dict(connection.execute(load_queries("analyses")["clusters"], wanted).all())
+    query = load_queries("analyses")["clusters"]
+    clusters: dict[int, int] = dict(fetch_rows(connection, query, wanted))
     mentions = (mention for analysis in analyses for mention in analysis.mentions)
     marks = automatic_marks(connection, clusters, mentions)
     if pools is not None:

@@ -78,7 +78,8 @@ def _train_lee(model: Model, documents: Sequence[LabelledDocument], progress: Pr
             connection.execute(load_queries("waves")["analysed"], rows)
         with run.begin() as connection:
             connection.execute(text("ANALYZE"))
-            members = dict(connection.execute(load_queries("evaluation")["stories"]).all())
+            query = load_queries("evaluation")["stories"]
+            members: dict[int, list[int]] = dict(connection.execute(query).all())
             stories = [[analyses[one] for one in story] for story in members.values()]
             stories.sort(key=lambda story: len(_mention_ids(story)))  # Alike in number of rounds.
             _check_size(model, stories[-1], dict(zip(ids, documents, strict=True)))

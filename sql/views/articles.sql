@@ -1,8 +1,8 @@
 CREATE OR REPLACE VIEW articles AS
 SELECT document_id, external_id, url, title, source, published_at, story_id, copy_of, text, metadata,
        CASE
-         WHEN copy_of IS NULL THEN coalesce(lower(source), 'article ' || document_id)
-         ELSE (SELECT coalesce(lower(original.source), 'article ' || original.document_id)
+         WHEN copy_of IS NULL THEN coalesce(regexp_replace(lower(source), '^www\.', ''), 'article ' || document_id)
+         ELSE (SELECT coalesce(regexp_replace(lower(original.source), '^www\.', ''), 'article ' || original.document_id)
                FROM documents AS original
                WHERE original.document_id = document.copy_of)
        END AS independent_source,
@@ -24,7 +24,7 @@ COMMENT ON COLUMN articles.text IS
   'The headline and the body. Offsets count its code points from 0.';
 COMMENT ON COLUMN articles.metadata IS 'The other fields that it came with.';
 COMMENT ON COLUMN articles.independent_source IS
-  'What source counts count: the original''s source in lower case, or "article ID" if it has none.';
+  'What source counts count: the original''s source in lower case, less "www.", or "article ID" if it has none.';
 COMMENT ON COLUMN articles.state IS
   'resolved; waiting (new, admitted, analysed, paired, settled); or set aside (held, foreign, failed).';
 COMMENT ON COLUMN articles.added_run_id IS 'The run that stored it.';
