@@ -57,6 +57,11 @@ def percent(*shares: float, digits: int = 1) -> str:
     return " / ".join(f"{100 * share:.{digits}f}" for share in shares)
 
 
+def gain(share: float, over: float) -> str:
+    """The difference of two figures as they are printed."""
+    return f"{100 * (round(share, 3) - round(over, 3)):+z.1f}"
+
+
 def cybulska_table(results: dict) -> str:
     rows = []
     for name, paper in CYBULSKA.items():
@@ -91,9 +96,9 @@ def gains_table(results: dict) -> str:
     for name in ("lemma", "lemma-roles", NO_ROLES):
         cells = []
         for kind in KINDS:
-            gain = lee["ecbplus"][kind]["conll"] - results[name]["ecbplus"][kind]["conll"]
+            own = gain(lee["ecbplus"][kind]["conll"], results[name]["ecbplus"][kind]["conll"])
             paper = f" ({printed('lee2012', kind) - printed(name, kind):+.1f})" if LEE[name] else ""
-            cells.append(f"{100 * gain:+z.1f}{paper}")
+            cells.append(own + paper)
         rows.append([label(name), *cells])
     return table("`lee2012` minus,Entities,Events,Both", rows)
 
@@ -144,7 +149,7 @@ def write_page(results: dict, corpora: Path, work: Path) -> None:
     page = Template((HERE / "papers.md.in").read_text(encoding="utf-8")).substitute(
         cybulska=cybulska_table(results),
         depths=", ".join(str(load_tree(work / name).depth) for name in list(CYBULSKA)[1:]),
-        precision_gain=f"{100 * (with_grain - without):+z.1f}",
+        precision_gain=gain(with_grain, without),
         precision_l=percent(without),
         precision_lg=percent(with_grain),
         coverage=coverage_table(corpora),
