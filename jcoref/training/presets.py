@@ -74,7 +74,7 @@ def _train_lee(model: Model, documents: Sequence[LabelledDocument], progress: Pr
         with run.begin() as connection:
             place_documents(connection, run.run_id, ids, method=model.settings.stories)
             store_analyses(connection, run.run_id, list(analyses.values()))
-            rows = [{"document_id": document_id} for document_id in ids]
+            rows = [{"document_id": document_id, "run_id": run.run_id} for document_id in ids]
             connection.execute(load_queries("waves")["analysed"], rows)
         with run.begin() as connection:
             connection.execute(text("ANALYZE"))
