@@ -132,7 +132,7 @@ def _means(
     for step in range(1, lengths.max()):
         longer = np.flatnonzero(lengths > step)
         sums[longer] += states[starts[longer] + step]
-    return sums / lengths[:, None].astype(np.float32)
+    return np.divide(sums, lengths[:, None], dtype=np.float32)
 
 
 def _to_int8(rows: NDArray[np.float32]) -> NDArray[np.int8]:

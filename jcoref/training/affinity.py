@@ -14,7 +14,7 @@ from jcoref.resolve.affinity.table import MentionTable
 from jcoref.resolve.candidates import nearest_pairs
 
 HIDDEN_UNITS = 64
-L2 = 2.5
+L2 = 1.5
 EPOCHS = 6
 BATCH = 256
 LEAST_STEPS = 40  # In an epoch. Few examples are repeated until there are enough.
@@ -50,8 +50,12 @@ def story_examples(
     left, right = nearest_pairs(table, contexts)
     known = (labels[left] > 0) & (labels[right] > 0)
     left, right = left[known], right[known]
-    weights = np.where([table.mentions[row].given for row in left], 1, OWN_MENTIONS_WEIGHT)
-    return describe_pairs(table, left, right, labels[left] == labels[right], weights)
+    same = labels[left] == labels[right]
+    # The many pairs of one large cluster must not outvote those of the small ones.
+    shares = 1 / (1 + np.bincount(np.concatenate([left[same], right[same]]), minlength=len(labels)))
+    weights = np.sqrt(2 * (shares[left] + shares[right]))
+    weights *= np.where([table.mentions[row].given for row in left], 1, OWN_MENTIONS_WEIGHT)
+    return describe_pairs(table, left, right, same, weights)
 
 
 def fit_affinity(
@@ -75,7 +79,7 @@ def fit_affinity(
     for kind, rows in zip(KINDS, (is_event, ~is_event), strict=True):
         networks[kind] = old = _with_features(base, kind, names)
         if min(same[rows].sum(), (~same[rows]).sum()) >= LEAST_EXAMPLES:
-            own = features[np.ix_(rows, used)]
+            own = features[rows][:, used]
             networks[kind] = _fit(own, same[rows], weights[rows], None if afresh else old)
     return AffinityModel(names, networks)
 

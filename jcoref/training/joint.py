@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -42,9 +43,11 @@ from jcoref.training.labelled import (
 from jcoref.training.news import NewsStory, news_examples
 from jcoref.training.regression import train_scorer
 
-EPOCHS = 4
+EPOCHS = 3
+# Added to the biases. The affinities are wary, and a merge that is missed is missed for good.
+LENIENCY = {"event": 0.06, "proper": 0.07, "common": 0.07}
 MENTIONS_PER_BATCH = 20_000
-_LEFT_OUT = {"granularity": ("granularity", "name_inside")}  # Prefixes of pair features.
+_LEFT_OUT = {"granularity": ("granularity", "name_inside", "dates_")}  # Prefixes of pair features.
 
 Stories = dict[int, list[LabelledAnalysis]]
 
@@ -149,8 +152,8 @@ def fit_scorer(run: Run, model: Model, stories: Stories, progress: Progress) -> 
     everything = [one for story in stories.values() for one in story]
     with run.begin() as connection:
         store_analyses(connection, run.run_id, [one.analysis for one in everything])
-        ids = [{"document_id": one.analysis.document_id} for one in everything]
-        connection.execute(load_queries("waves")["analysed"], ids)
+        rows = [{"document_id": d.analysis.document_id, "run_id": run.run_id} for d in everything]
+        connection.execute(load_queries("waves")["analysed"], rows)
     with run.begin() as connection:
         connection.execute(text("ANALYZE"))
         for done, story_id in enumerate(stories, 1):
@@ -163,7 +166,7 @@ def fit_scorer(run: Run, model: Model, stories: Stories, progress: Progress) -> 
             for story in stories.values()
         )
         batches = in_batches(mention_ids, len, MENTIONS_PER_BATCH)
-        return train_scorer(
+        scorer = train_scorer(
             connection,
             run.run_id,
             register_model(connection, model),
@@ -172,6 +175,7 @@ def fit_scorer(run: Run, model: Model, stories: Stories, progress: Progress) -> 
             epochs=EPOCHS,
             progress=progress,
         )
+    return {g: replace(one, bias=round(one.bias + LENIENCY[g], 6)) for g, one in scorer.items()}
 
 
 def _news(news: Sequence[NewsStory], encoder: Encoder, progress: Progress) -> list[PairExamples]:

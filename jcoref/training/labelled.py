@@ -27,7 +27,9 @@ class LabelledAnalysis:
 def with_gold_mentions(
     analyser: Analyser, document_id: int, document: LabelledDocument, *, slots: bool = False
 ) -> LabelledAnalysis:
-    given = [GivenMention(*mention[: 4 if slots else 3]) for mention in document.mentions]
+    given = [
+        GivenMention(m.start, m.end, m.kind, m.slot if slots else None) for m in document.mentions
+    ]
     analysis = analyse_record(analyser, document_id, document.record, given=given)
     gold = {mention[:2]: mention.cluster for mention in document.mentions}
     clusters = {m.mention_id: gold[m.start_char, m.end_char] for m in analysis.mentions}

@@ -19,7 +19,9 @@ from jcoref.resolve.affinity.table import MentionTable
 from jcoref.training.affinity import PairExamples, describe_pairs
 
 LABELS = Path(__file__).with_name("news_pairs.jsonl")
-WEIGHT = 20.0  # Of one pair, against one of the corpora's, which are many and much alike.
+WEIGHT = 4.0  # Of one pair, against one of the corpora's, which are many and much alike.
+# What a wrong merge costs against a missed one, since users take a cluster at its word.
+EVENT_COST, ENTITY_COST = 13.0, 6.0
 
 
 @dataclass(slots=True)
@@ -68,5 +70,6 @@ def news_examples(story: NewsStory, analyses: Sequence[Analysis]) -> PairExample
         if (one, mine) in ids and (other, theirs) in ids
     ]
     left, right, same = np.array(pairs, np.int64).reshape(-1, 3).T
-    weights = np.full(len(same), WEIGHT)
-    return describe_pairs(table, table.rows_of(left), table.rows_of(right), same > 0, weights)
+    left, right = table.rows_of(left), table.rows_of(right)
+    costs = np.where(table.is_event[left] | table.is_event[right], EVENT_COST, ENTITY_COST)
+    return describe_pairs(table, left, right, same > 0, WEIGHT * np.where(same, 1, costs))

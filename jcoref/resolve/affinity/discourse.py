@@ -12,7 +12,8 @@ from jcoref.resolve.affinity.wording import Features, Wording, extremes
 
 _QUOTE = re.compile("[“”\"]|``|''|\n")
 _NEIGHBOURS = 4  # On each side of a mention, in its sentence.
-_LEAD_MENTIONS = 400  # A mention that starts before this character is in the lead.
+_CROWDED = 300  # Mentions, as in an article of usual length. A longer one is no different.
+_LEAD_LENGTH = 400  # In characters.
 _DAYS = {"day": 1, "week": 7, "month": 31, "season": 92, "year": 366}
 
 
@@ -30,10 +31,12 @@ class Discourse:
             lemmas << 32 | documents, return_index=True, return_inverse=True, return_counts=True
         )
         self._values = {
+            # The more that a text mentions, the less likely any two of its mentions are one thing.
+            "crowd": np.log(np.minimum(np.bincount(documents), _CROWDED))[documents],
             "repeated": np.log(counts)[places],
             "first_use": first[places] == np.arange(len(places)),
             "widespread": (np.bincount(uses >> 32)[lemmas] - 1) / (len(table.analyses) + 1),
-            "leading": (np.bincount(uses >> 32, heads[first] < _LEAD_MENTIONS)[lemmas])
+            "leading": (np.bincount(uses >> 32, heads[first] < _LEAD_LENGTH)[lemmas])
             / (len(table.analyses) + 1),
             "quoted": _quoted(table, heads),
         }
