@@ -80,15 +80,19 @@ def read_corpus(
         raise UsageError(f"There is no split {split!r}. Choose from {', '.join(SPLITS)}.")
     if not path.exists():
         raise JcorefError(f"{path}: no such file or folder")
-    wanted = [topic for topic in SPLITS[split] if topics is None or topic in topics]
+    wanted = [topic for topic in SPLITS[split] if not topics or topic in topics]
     source = next((path / name for name in ("ECB+.zip", "ECB.zip") if (path / name).exists()), path)
     files = _files_in(source)
     if any(file.name.endswith(("ecb.xml", "ecbplus.xml")) for file in files):
         documents = list(_read_ecb_plus(source, wanted))
     elif originals := [file for file in files if re.fullmatch(r"\d+\.ecb", file.name)]:
         documents = [_read_ecb(file) for file in originals if int(_folder_of(file)) in wanted]
+    elif topics:
+        raise UsageError(f"{path}: only ECB+ and ECB have numbered topics")
     else:
         documents = list(_read_json_lines(path, split, others))
+    if missing := [n for n in topics or () if all(d.topic != str(n) for d in documents)]:
+        raise UsageError(f"{path}: the split {split!r} has no topic {missing[0]}")
     if not any(document.mentions for document in documents):
         raise JcorefError(f"{path}: no labelled mentions in the split {split!r}")
     return documents
@@ -186,15 +190,25 @@ def _read_ecb(file: Path | ZipPath) -> LabelledDocument:
     )
 
 
+def _split_files(folder: Path, split: str) -> list[Path]:
+    """One file for each part of the split. A copy beside it would count every mention twice."""
+    found: dict[str, list[Path]] = defaultdict(list)
+    for file in sorted(folder.iterdir()):
+        if named := re.fullmatch(r"([^.].*)\.jsonl(\.(gz|bz2|xz))?", file.name):
+            found[named[1]].append(file)
+    names = (list(found) or ["train"]) if split == "all" else split.split("+")
+    for name in names:
+        if not found[name]:
+            raise JcorefError(f"{folder}: found neither ECB+, nor ECB, nor {name}.jsonl")
+        if len(found[name]) > 1:
+            raise JcorefError(f"{folder}: holds {name}.jsonl twice, packed in two ways. Keep one.")
+    return [found[name][0] for name in names]
+
+
 def _read_json_lines(path: Path, split: str, others: bool) -> Iterator[LabelledDocument]:
     from jcoref.ingest.sources import read_paths
 
-    files = [path]
-    if path.is_dir():
-        names = ["*"] if split == "all" else split.split("+")
-        files = [file for name in names for file in sorted(path.glob(f"{name}.jsonl*"))]
-        if not files:
-            raise JcorefError(f"{path}: found neither ECB+, nor ECB, nor {names[0]}.jsonl")
+    files = _split_files(path, split) if path.is_dir() else [path]
     for number, record in enumerate(read_paths(files)):
         if isinstance(record, Rejection):
             raise JcorefError(f"{record.origin}: {record.reason}")

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
+from jcoref.errors import UsageError
 from jcoref.evaluation.corpora import LabelledDocument, LabelledMention
 from jcoref.evaluation.metrics import Scores, score
 
@@ -14,18 +15,27 @@ KINDS: dict[Kinds, tuple[str, ...]] = {
     "entities": ("entity",),
     "both": ("event", "entity"),
 }
+Mentions: TypeAlias = Literal["gold", "predicted"]
+Stories: TypeAlias = Literal["predicted", "gold", "topics", "none"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Protocol:
     """What the system is given, and what counts."""
 
-    mentions: Literal["gold", "predicted"] = "gold"
-    stories: Literal["predicted", "gold", "topics", "none"] = "predicted"
+    mentions: Mentions = "gold"
+    stories: Stories = "predicted"
     singletons: bool = True
     others: bool = True  # Whether the mentions in GVC's `other-` clusters are kept.
     slots: bool = False  # Whether gold mentions come with ECB+'s slots, as in Cybulska's paper.
     lee: bool = False  # Lee et al. 2012, section 6.2: gold mentions decide a cluster's kind.
+
+    def __post_init__(self) -> None:
+        for name, choices in (("mentions", get_args(Mentions)), ("stories", get_args(Stories))):
+            if (chosen := getattr(self, name)) not in choices:
+                raise UsageError(f"`{name}` is {chosen!r}. Choose from {', '.join(choices)}.")
+        if self.slots and self.mentions != "gold":
+            raise UsageError("Gold slots come only with gold mentions.")
 
     def __str__(self) -> str:
         return ", ".join(

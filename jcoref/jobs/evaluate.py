@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from jcoref.errors import JcorefError, UsageError
+from jcoref.errors import JcorefError
 from jcoref.evaluation.conll import MarkedText, conll_lines
 from jcoref.evaluation.corpora import LabelledDocument, read_corpus
 from jcoref.evaluation.lee_protocol import filter_clusters
@@ -19,6 +19,7 @@ from jcoref.evaluation.protocol import (
     key_and_response,
     score_marked,
 )
+from jcoref.evaluation.seen import digest, read_seen
 from jcoref.progress import Progress, silent
 from jcoref.resolve.model import load_model
 
@@ -59,13 +60,14 @@ def evaluate(
     `conll` is a folder for a key and a response file of each kind.
     """
     protocol, loaded = protocol or Protocol(), load_model(model)
-    if protocol.slots and protocol.mentions != "gold":
-        raise UsageError("Gold slots come only with gold mentions.")
-    if loaded.settings.candidates == "templates" and protocol.mentions == "gold":
-        protocol = replace(protocol, slots=True)
+    documents = read_corpus(corpus, split, topics=topics, others=protocol.others)
+    if protocol.mentions == "gold" and (
+        protocol.slots or loaded.settings.candidates == "templates"
+    ):
+        has_slots = any(mention.slot for document in documents for mention in document.mentions)
+        protocol = replace(protocol, slots=has_slots)
     if loaded.settings.stories == "none" and protocol.stories == "predicted":
         protocol = replace(protocol, stories="none")
-    documents = read_corpus(corpus, split, topics=topics, others=protocol.others)
     if conll is not None:
         _make_folder(Path(conll))
     found = predict(documents, loaded, protocol, workers=workers, progress=progress)
@@ -83,7 +85,13 @@ def evaluate(
             _write(Path(conll) / f"{kinds}.response", documents, response, key)
     part = "" if Path(corpus).is_file() and Path(corpus).suffix != ".zip" else f" {split}"
     part += f" (topics {', '.join(map(str, sorted(topics)))})" if topics else ""
-    described = f"{Path(corpus).name}{part}, {len(documents)} documents, model {loaded.name}"
+    seen = read_seen(loaded.folder)
+    if count := sum(digest(document) in seen for document in documents):
+        warning = f" ({count} of them NOT HELD OUT: the model was trained on their text)"
+    else:
+        warning = ""
+    name = Path(corpus).absolute().name
+    described = f"{name}{part}, {len(documents)} documents{warning}, model {loaded.name}"
     return Evaluation(protocol=f"{described}: {protocol}", scores=scores, detection=detection)
 
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from jcoref.errors import JcorefError, UsageError
 from jcoref.evaluation.corpora import LabelledDocument, read_corpus
+from jcoref.evaluation.seen import digest, read_seen, write_seen
 from jcoref.progress import Progress, silent
 from jcoref.resolve.model import Model, load_model
 
@@ -63,6 +64,10 @@ def train(
             )
         else:
             train_preset(base, documents, folder, progress=progress)
+        learns = base.settings.candidates != "none"
+        goes_on = base.settings.encoder and not finetune and "finetuning" not in without
+        earlier = read_seen(base.folder) if goes_on else ()
+        write_seen(folder, [*earlier, *map(digest, documents if learns else ())])
         output.mkdir(parents=True, exist_ok=True)
         for file in folder.iterdir():
             shutil.copyfile(file, output / file.name)

@@ -12,7 +12,11 @@ from jcoref.lexicon.words import DATA
 SHIPPED_DURATIONS = DATA / "durations.csv"
 LEVELS = ("seconds", "minutes", "hours", "days", "weeks", "months", "years", "decades")
 
-_FIRST_ENTRY = re.compile(r"^event=|^(?!(lemma|verb|word|event)s?,)[^,]+,[^,]")  # Not a header.
+# Gusev's line, one with a level, or any two fields that are not a header.
+_FIRST_ENTRY = re.compile(
+    rf"^event=|^[^,]+[ ,]({'|'.join(LEVELS)})(,|$)"
+    r"|^(?!(lemma|verb|word|event)s?,)[^,]+,(?!level|duration)[^,]"
+)
 _DISTRIBUTION = re.compile(r"distr=\[((?:\d+(?:\.\d+)?,){7}\d+(?:\.\d+)?),?\]")
 _LEMMA = re.compile(r"[\w'’. -]{1,100}")
 
@@ -33,7 +37,7 @@ def read_durations(path: Path) -> dict[str, str]:
     """
     levels: dict[str, str] = {}
     for place, fields in read_entries(path, first=_FIRST_ENTRY):
-        lemma, level = fields[:2]
+        lemma, level = fields[0].replace("_", " "), fields[1]  # WordNet writes "check_in".
         if lemma.startswith("event="):
             line = ",".join(fields)
             if ",obj=" in line or ",distr=" not in line:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from json import detect_encoding
 from pathlib import Path
 
 from jcoref.errors import JcorefError
@@ -19,7 +20,7 @@ def read_entries(path: Path, *, first: re.Pattern[str]) -> Iterator[tuple[str, l
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise JcorefError(f"{path}: is over the limit of {MAX_BYTES:,} bytes")
-        lines = content.decode("utf-8-sig").lower().splitlines()
+        lines = content.decode(detect_encoding(content)).lower().splitlines()
     except OSError as error:
         raise JcorefError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:

@@ -40,13 +40,14 @@ CLASSES = {
 }
 
 _SYNSET = re.compile(r"eng-30-(\d{8})-n")
+_FIRST_ENTRY = re.compile("|".join([r"\d{8}", "^eng-", *CLASSES]))  # Even a mistyped one.
 
 
 def read_ontology(path: Path) -> dict[int, str]:
     """The class of each synset that a file lists: `eng-30-08160276-n,gran_group,"people_2"`."""
     known = {synset for pair in load_lexicon().taxonomy() for synset in pair}
     assigned: dict[int, str] = {}
-    for place, (label, name, *_) in read_entries(path, first=re.compile(r"\d{8}|^eng-")):
+    for place, (label, name, *_) in read_entries(path, first=_FIRST_ENTRY):
         match = _SYNSET.fullmatch(label)
         if not match or int(match[1]) not in known:
             raise JcorefError(f"{place}: {label[:40]!r} is not a noun synset of WordNet 3.0")

@@ -18,6 +18,7 @@ from jcoref.errors import JcorefError, UsageError
 from jcoref.resolve.feature_names import FEATURES
 
 SHIPPED = Path(__file__).resolve().parent.parent / "models"
+SEEN_FILE = "trained_on.txt"  # It changes no result, so it is no part of the fingerprint.
 MERGE_BAR = 0.5  # Above this, more than half of a merge's new links are expected to be right.
 
 Group: TypeAlias = Literal["event", "proper", "common"]
@@ -112,7 +113,7 @@ def load_model(name_or_folder: str | Path = "default") -> Model:
             "Train the model again."
         ) from None
     digest = hashlib.sha256()
-    for file in sorted(filter(Path.is_file, folder.iterdir())):
+    for file in sorted(filter(Path.is_file, set(folder.iterdir()) - {folder / SEEN_FILE})):
         digest.update(file.read_bytes())
     folder = folder.resolve()
     return Model(folder.name, folder, digest.hexdigest()[:16], rules.settings, rules.scorer)

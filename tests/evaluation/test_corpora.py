@@ -1,3 +1,4 @@
+import gzip
 import json
 from collections import Counter
 
@@ -80,3 +81,30 @@ def test_ecb_plus_has_its_published_counts(shared_data):
     documents = read_corpus(shared_data / "ecbplus", "dev")
     kinds = Counter(mention.kind for document in documents for mention in document.mentions)
     assert kinds == {"event": 1245, "entity": 1476}
+
+
+def labelled_line(text):
+    return json.dumps({"text": text, "mentions": [{"start": 0, "end": 4, "kind": "event"}]})
+
+
+def test_a_split_is_read_once_and_whole(tmp_path):
+    for name in ("train.jsonl", "train.jsonl.bak", "train.jsonl~", "._train.jsonl"):
+        (tmp_path / name).write_text(labelled_line("Fire kills two"))
+    assert len(read_corpus(tmp_path, "train")) == len(read_corpus(tmp_path, "all")) == 1
+    with pytest.raises(JcorefError, match=r"nor dev\.jsonl"):
+        read_corpus(tmp_path, "train+dev")
+    (tmp_path / "train.jsonl.gz").write_bytes(gzip.compress(labelled_line("Fire").encode()))
+    with pytest.raises(JcorefError, match=r"train\.jsonl twice"):
+        read_corpus(tmp_path, "train")
+
+
+def test_a_topic_that_would_not_be_read_is_refused(tmp_path):
+    (tmp_path / "dev.jsonl").write_text(labelled_line("Fire kills two"))
+    with pytest.raises(JcorefError, match="numbered topics"):
+        read_corpus(tmp_path, "dev", topics=[2])
+    for topic in ("2", "3"):
+        (tmp_path / topic).mkdir()
+        (tmp_path / topic / "1.ecb").write_text('Ana <MENTION CHAIN="1">quit</MENTION>.')
+    assert len(read_corpus(tmp_path, "train+dev", topics=[2, 3])) == 2
+    with pytest.raises(JcorefError, match="'dev' has no topic 3"):
+        read_corpus(tmp_path, "dev", topics=[2, 3])

@@ -3,6 +3,7 @@ import pickle
 import pytest
 from sqlalchemy import text
 
+from jcoref.lexicon.durations import read_durations
 from jcoref.lexicon.granularity import Granularity
 from jcoref.lexicon.number import number_clue
 from jcoref.lexicon.ontology import CLASSES
@@ -104,6 +105,8 @@ def test_a_users_ontology_is_used_until_it_is_reset(cli, database, tmp_path):
         ("import", "eng-30-00007846-n,gran_galaxy", "gran_galaxy"),
         ("import", "eng-30-00007846-n,gran_person\neng-30-00007846-n,gran_group", "already"),
         ("import", "", "no line like"),
+        ("import", "en-30-0007846-n,gran_person\neng-30-08160276-n,gran_group", "line 1"),
+        ("durations", "walk hours\nrun,hours", "line 1"),
         ("durations", "run,hours\nwalk,ages", "line 2"),
         ("durations", "walk,ages\nrun,hours", "line 1"),
         ("durations", "EVENT=to run,ID=e1-0,PATTERNS=1,DISTR=[0.5;0.5;]", "eight numbers"),
@@ -126,3 +129,10 @@ def test_gusevs_format_replaces_the_durations(cli, database, tmp_path):
     report = cli("granularity", "durations", tmp_path / "lexicon", "--format", "json").json()
     assert report == {"lemmas": 1, "also_shipped": 1, "same_level": 0, "within_one_level": 1}
     assert in_use(database).durations == {"explode": "minutes"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("header", ["", "Predicate\tDuration\r\n", "Ours\nlemma,how long\n"])
+def test_no_duration_is_lost_however_the_table_was_saved(tmp_path, header, encoding):
+    (tmp_path / "own.csv").write_text(f"{header}event\tdays\r\nCheck_In\tMinutes", encoding)
+    assert read_durations(tmp_path / "own.csv") == {"event": "days", "check in": "minutes"}
