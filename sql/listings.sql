@@ -22,7 +22,7 @@ WHERE (CAST(:text AS text) IS NULL OR keywords @@ websearch_to_tsquery('english'
   AND (CAST(:entity_ids AS bigint[]) IS NULL OR event_id = ANY(ARRAY(
         SELECT event_id FROM participants WHERE entity_id = ANY(CAST(:entity_ids AS bigint[])))))
   AND (CAST(:story_id AS bigint) IS NULL OR story_id = :story_id OR event_id = ANY(ARRAY(
-        SELECT chain_id FROM linked_parts WHERE story_id = :story_id AND is_event)))
+        SELECT chain_id FROM linked_parts WHERE story_id = :story_id)))
   AND (CAST(:after_run AS bigint) IS NULL OR CASE
         WHEN :many_changes THEN (
           SELECT true FROM changes WHERE cluster_id = event_id AND run_id > :after_run LIMIT 1)

@@ -114,11 +114,13 @@ ORDER BY published_at, document_id
 LIMIT :limit OFFSET :offset;
 
 -- name: event_sources
--- Who reported each of these events, the earliest first. Copies are left out.
-SELECT DISTINCT ON (event_id, source) event_id, source, document_id, published_at, first_mention_id
-FROM event_reports
-WHERE event_id = ANY(CAST(:ids AS bigint[])) AND copy_of IS NULL
-ORDER BY event_id, source, published_at, document_id;
+-- Who reported each of these events: one article for each source that source_count counts.
+SELECT DISTINCT ON (event_id, independent_source)
+       event_id, report.source, document_id, report.published_at, first_mention_id
+FROM event_reports AS report
+JOIN articles USING (document_id)
+WHERE event_id = ANY(CAST(:ids AS bigint[]))
+ORDER BY event_id, independent_source, report.copy_of IS NOT NULL, report.published_at, document_id;
 
 -- name: article
 SELECT document_id, title, source, url, published_at, story_id, copy_of, state, text,

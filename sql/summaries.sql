@@ -24,7 +24,8 @@ SELECT event_id, NULL FROM gone_events;
 -- name: cluster_members
 -- The published mentions of story-level clusters, in order.
 SELECT member.cluster_id, member.chain_id, mention.document_id, mention.kind, mention.form,
-       mention.slot, mention.text, mention.name, mention.name_type, mention.granularity
+       mention.slot, mention.text, mention.name, mention.name_type, mention.number,
+       mention.granularity
 FROM memberships AS member
 JOIN mentions AS mention USING (mention_id)
 WHERE member.cluster_id = ANY(CAST(:ids AS bigint[])) AND member.chain_id IS NOT NULL
@@ -44,11 +45,14 @@ FROM unnest(CAST(:ids AS bigint[])) AS chain (chain_id)
 WHERE (SELECT true FROM linked_parts AS part WHERE part.chain_id = chain.chain_id LIMIT 1);
 
 -- name: linked_totals
--- Add up the parts of linked chains.
+-- Add up the parts of linked chains. The parts vote on the kind, so that one story's wrong merge
+-- does not turn a well-known name into an event. Plain nouns have no vote: they may be either.
 WITH part AS MATERIALIZED (
   SELECT * FROM linked_parts WHERE chain_id = ANY(CAST(:ids AS bigint[]))
 ), totals AS (
-  SELECT chain_id, bool_or(is_event) AS is_event,
+  SELECT chain_id,
+         count(*) FILTER (WHERE is_event)
+           >= greatest(count(*) FILTER (WHERE NOT is_event AND names <> '{}'), 1) AS is_event,
          min(story_id) FILTER (WHERE cluster_id = chain_id) AS story_id,
          min(first_reported_at) AS first_reported_at, max(last_reported_at) AS last_reported_at,
          sum(mention_count) AS mention_count, count(DISTINCT story_id) AS story_count,

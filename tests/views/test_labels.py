@@ -60,6 +60,12 @@ VERBS = """
 HEDGED = """
 [arg0:AMD] did not [do:buy] [arg1:ATI]. | buy | denied | AMD does not buy ATI
 [arg0:AMD] may [do:buy] [arg1:ATI]. | buy | possible | AMD may buy ATI
+[arg0:Dunn] allegedly [do:stole] [arg1:a car]. | steal | possible | Cy Dunn possibly steals a car
+[arg0:Dunn] is accused of [do:lying]. | lie | possible | Cy Dunn possibly lies
+[arg0:Dunn] thinks of [do:resigning]. | resign | possible | Cy Dunn may resign
+[arg1:ATI] could be [do:bought] by [arg0:AMD]. | buy | possible | AMD may buy ATI
+[arg0:AMD] will have [do:bought] [arg1:ATI]. | buy | possible | AMD may buy ATI
+If [arg0:AMD] [do:bought] [arg1:ATI], fine. | buy | possible | AMD may buy ATI
 [arg1:Dunn] was not [do:charged]. | charge | denied | Cy Dunn is not charged
 [arg1:Dunn] could be [do:charged]. | charge | possible | Cy Dunn may be charged
 [arg0:No passenger] [do:died]. | die | denied | No passenger dies

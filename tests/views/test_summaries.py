@@ -11,6 +11,7 @@ from jcoref.db.tables.documents import documents
 from jcoref.db.tables.mentions import arguments, mentions
 from jcoref.db.tables.runs import runs
 from jcoref.db.tables.stories import stories
+from jcoref.jobs.reading import read_rows
 from jcoref.resolve.summaries import refresh_summaries
 
 TABLES = ("event_summaries", "entity_summaries", "participants", "linked_parts")
@@ -149,6 +150,74 @@ def test_an_entity_is_added_up_across_stories_and_copies_count_as_one_source(arc
         ("Ada Brook runs", 1, 1),
         ("Ada Brook wins", 2, 1),
     ]
+
+
+def test_a_source_counts_once_with_or_without_www(archive):
+    wire = archive.report((1, verb("win")), source="www.Example.org")
+    archive.report((1, verb("win")), source="post.test", copy_of=wire)
+    for source in ("example.org", "WWW.example.org", "wwwexample.org", None, None):
+        archive.report((1, verb("win")), source=source)
+    archive.publish()
+    for view in ("event_chains", "story_summaries"):
+        assert archive.rows(f"SELECT article_count, source_count FROM {view}") == [(7, 4)]
+    named_on_the_page = read_rows(archive.connection, "event_sources", ids=[wire * 1_000_000])
+    assert len(named_on_the_page) == 4
+
+
+def test_one_story_cannot_turn_a_linked_name_into_an_event(archive):
+    archive.linked |= {"her", "storm"}
+    for story in range(3):
+        archive.report((story, verb("win")), arg0=("her", named("Ada Brook")), story=story)
+        archive.report(("storm", noun("the storm")), story=story)
+    archive.report(("her", noun("presidency", kind="event")))
+    archive.report(("storm", verb("storm")))
+    archive.publish()
+    assert archive.rows("SELECT label, story_count FROM entities") == [("Ada Brook", 3)]
+    assert archive.rows("SELECT mention_count FROM event_chains WHERE action = 'storm'") == [(4,)]
+    assert archive.rows("SELECT count(*) FROM entity_timeline") == [(3,)]
+
+
+def unknown(name):
+    return named(name, None) | {"slot": "human"}
+
+
+@pytest.mark.parametrize(
+    ("said", "label", "type"),
+    [
+        ([named("Halvex")] * 3 + [named("Halvex Inc.", "ORG")], "Halvex Inc.", "organisation"),
+        ([named("Halvex", "ORG")] * 2 + [named("Halvex Ltd", "ORG")], "Halvex", "organisation"),
+        ([unknown("Halvex"), named("Halvex", "ORG")], "Halvex", "organisation"),
+        ([unknown("Halvex")] * 3 + [named("Halvex")], "Halvex", "other"),
+        ([named("Orr", "ORG")] * 3 + [named("Orr Bell", "ORG")], "Orr Bell", "organisation"),
+        ([named("Orr", "ORG")] * 5 + [named("Orr Music", "ORG")], "Orr", "organisation"),
+        ([noun("the soldiers", slot="human", number="plural")], "the soldiers", "group"),
+        ([noun("a soldier", slot="human", number="singular")], "a soldier", "person"),
+    ],
+)
+def test_an_entity_gets_its_best_name_and_its_type(archive, said, label, type):
+    for mention in said:
+        archive.report((1, verb("win")), arg0=("it", mention))
+    archive.publish()
+    assert archive.rows("SELECT label, type FROM entities") == [(label, type)]
+
+
+def test_what_lies_ahead_is_no_fact_and_a_fact_keeps_its_own_date(archive):
+    def on(day):
+        return {"date": datetime.date(2024, 3, day), "date_precision": "day"}
+
+    query = "SELECT factuality, extract(day FROM happened_on) FROM event_chains"
+    for _ in range(2):
+        archive.report((1, noun("launch", kind="event", factuality="asserted", **on(9))), day=1)
+    archive.publish()
+    assert archive.rows(query) == [("possible", 9)]
+
+    archive.report((1, verb("launch", factuality="asserted")), day=7)
+    archive.publish()
+    assert archive.rows(query) == [("asserted", None)]
+
+    archive.report((1, verb("launch", factuality="asserted", **on(6))), day=12)
+    archive.publish()
+    assert archive.rows(query) == [("asserted", 6)]
 
 
 def test_later_reports_decide_whether_it_happened_and_a_bare_noun_does_not(archive):

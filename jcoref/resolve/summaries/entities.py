@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from jcoref.db.copy import copy_rows
 from jcoref.db.queries import fetch_rows, load_queries
+from jcoref.resolve.names.vocabulary import COMPANY_FORMS
 from jcoref.resolve.summaries.coverage import commonest, find_coverage, load_reports, other_words
 from jcoref.resolve.summaries.phrases import shorten
 
@@ -120,24 +121,33 @@ def _read_parts(connection: Connection, cluster_ids: Sequence[int]) -> Iterator[
             len(mentions),
             any(mention.kind == "event" for mention in mentions),
             shorten(commonest(mention.text for mention in telling) or ""),
-            commonest(map(_type_of, telling)) or "other",
+            _type(telling),
             commonest(mention.granularity for mention in telling),
             list(names),
             list(names.values()),
         )
 
 
-def _type_of(mention: Any) -> str:
+def _type(mentions: Sequence[Any]) -> str:
+    """The usual type. Names that the tagger left untyped count only if they are the most."""
+    known = list(filter(None, map(_type_of, mentions)))
+    return commonest(known if 2 * len(known) >= len(mentions) else ()) or "other"
+
+
+def _type_of(mention: Any) -> str | None:
     if mention.slot == "human" and mention.name_type not in _TYPE_OF_NAME:
         if mention.granularity == "gran_group":
             return "group"
-        return "other" if mention.name else "person"  # Not every unknown name is a person's.
+        if mention.name:  # Not every unknown name is a person's, so it has no vote.
+            return None
+        return "group" if mention.number == "plural" else "person"
     return _TYPE_OF_NAME.get(mention.name_type) or _TYPE_OF_SLOT.get(mention.slot, "other")
 
 
 def _entity(total: Any, names: Mapping[str, int], counts: tuple[int, int, int]) -> Entity:
     """`total` is one part, or the sum of several; `counts` are articles, sources and stories."""
     label, *aliases = _rank_names(names, total.type) or [total.wording]
+    is_firm = bool(names) and _has_legal_form(label)  # The tagger takes many a firm for a person.
     return Entity(
         total.chain_id,
         total.story_id,
@@ -147,8 +157,8 @@ def _entity(total: Any, names: Mapping[str, int], counts: tuple[int, int, int]) 
         *counts,
         bool(names),
         label,
-        total.type,
-        total.granularity,
+        "organisation" if is_firm else total.type,
+        "gran_group" if is_firm else total.granularity,
         aliases[:_MOST_ALIASES] or None,
         other_words(label, aliases[:_MOST_ALIASES]),
     )
@@ -157,11 +167,18 @@ def _entity(total: Any, names: Mapping[str, int], counts: tuple[int, int, int]) 
 def _rank_names(names: Mapping[str, int], entity_type: str) -> list[str]:
     """The best name first, then the others by frequency.
 
-    News gives a person's full name once and the surname from then on, so the full name wins.
+    News gives a person's full name once and the surname from then on, so the full name wins. So
+    does an organisation's, if it is common too: "Goldman Sachs", but not "Apple Music".
     """
     ranked = sorted(names, key=lambda name: (-names[name], -len(name), name))
-    if entity_type == "person" and len(ranked) > 1 and " " not in ranked[0]:
-        usual = ranked[0].lower()
-        full = next((name for name in ranked[1:] if usual in name.lower().split()), ranked[0])
-        ranked.insert(0, ranked.pop(ranked.index(full)))
+    if entity_type in ("person", "organisation") and len(ranked) > 1 and " " not in ranked[0]:
+        usual = ranked[0]
+        full = [name for name in ranked if " " in name and usual.lower() in name.lower().split()]
+        if entity_type == "organisation":
+            full = [it for it in full if 4 * names[it] >= names[usual] and not _has_legal_form(it)]
+        ranked.insert(0, ranked.pop(ranked.index(full[0] if full else usual)))
     return ranked
+
+
+def _has_legal_form(name: str) -> bool:
+    return " " in name and name.lower().replace(".", "").rpartition(" ")[2] in COMPANY_FORMS

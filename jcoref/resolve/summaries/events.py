@@ -85,7 +85,7 @@ def _event(
     texts: Mapping[int, str],
 ) -> Event:
     coverage = find_coverage(mentions, reports)
-    actions = [mention for mention in mentions if mention.kind == "event"]
+    actions = [_as_of(it, reports[it.document_id].day) for it in mentions if it.kind == "event"]
     roles = [argument for mention in mentions for argument in arguments[mention.mention_id]]
     factuality = _factuality(actions, reports, coverage.last_reported_at)
     best = _most_telling(actions, arguments, factuality)
@@ -94,8 +94,8 @@ def _event(
         label = verb_label(*wording)
     else:
         label = noun_label(*wording, _named_cast(roles, len(actions)))
-    happened_on, precision = _date(actions)
-    days = filter(None, (reports[document_id].day for document_id in coverage.document_ids))
+    days = [day for id in coverage.document_ids if (day := reports[id].day)]
+    happened_on, precision = _date(actions, factuality, max(days, default=None))
     words = [word for mention in actions for word in (mention.lemma, mention.head)]
     words += [it.label if it.is_named else name_of(it) for it in roles if it.role != "time"]
     return Event(
@@ -117,6 +117,18 @@ def _event(
         _place(roles, len(actions)),
         other_words(label, words),
     )
+
+
+def _as_of(mention: Any, reported: datetime.date | None) -> Any:
+    """What is dated after its article has not happened yet: "next month's launch".
+
+    A verb gets a day's grace, since it may tell of a place where tomorrow has begun.
+    """
+    factuality = mention.factuality or "asserted"
+    if factuality == "asserted" and mention.date and reported:
+        grace = 1 if mention.form == "verbal" else 0
+        factuality = "possible" if (mention.date - reported).days > grace else factuality
+    return mention if factuality == mention.factuality else mention._replace(factuality=factuality)
 
 
 def _named_cast(arguments: Sequence[Any], mention_count: int) -> dict[str, str]:
@@ -145,20 +157,28 @@ def _factuality(
     A bare noun ("the resignation") says little about whether the thing happened.
     """
     if len(mentions) == 1:
-        return mentions[0].factuality or "asserted"
+        return mentions[0].factuality
     votes = dict.fromkeys(_MOST_CAUTIOUS_FIRST, 0.0)
     for mention in mentions:
-        factuality = mention.factuality or "asserted"
         published = reports[mention.document_id].published_at
         age = (latest - published).total_seconds() / 86_400 if latest and published else 0
-        bare = mention.form != "verbal" and factuality == "asserted"
-        votes[factuality] += (0.2 if bare else 1) / (1 + age) ** 3
+        bare = mention.form != "verbal" and mention.factuality == "asserted"
+        votes[mention.factuality] += (0.2 if bare else 1) / (1 + age) ** 3
     return max(votes, key=votes.__getitem__)
 
 
-def _date(mentions: Sequence[Any]) -> tuple[datetime.date | None, str | None]:
-    """The date that most mentions give. Any day is better than a month or a year."""
-    dates = [(mention.date, mention.date_precision) for mention in mentions if mention.date]
+def _date(
+    mentions: Sequence[Any], factuality: str, latest: datetime.date | None
+) -> tuple[datetime.date | None, str | None]:
+    """The date that most mentions give. Any day is better than a month or a year.
+
+    "Launched on Tuesday" overrules "will launch on Monday", and no fact is dated in the future.
+    """
+    dated = [mention for mention in mentions if mention.date]
+    agreeing = [mention for mention in dated if mention.factuality == factuality]
+    if factuality == "asserted" and latest:
+        dated = [mention for mention in dated if mention.date <= latest]
+    dates = [(mention.date, mention.date_precision) for mention in agreeing or dated]
     return commonest([date for date in dates if date[1] == "day"] or dates) or (None, None)
 
 
@@ -182,7 +202,7 @@ def _most_telling(
 
     def merit(mention: Any) -> float:
         typical = lemmas[mention.lemma] / most_said
-        score = 2 * typical + 2 * ((mention.factuality or "asserted") == factuality)
+        score = 2 * typical + 2 * (mention.factuality == factuality)
         if mention.form != "verbal":
             words = mention.text.split()
             score += 0.5 * (2 < len(words) < 8) + 0.5 * any(map(str.istitle, words[1:]))

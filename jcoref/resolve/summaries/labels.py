@@ -26,6 +26,8 @@ _OBJECT_FORMS = {subject.lower(): form for form, subject in _SUBJECT_FORMS.items
 _BARE_NOUN = {"arg1": "{noun} of {name}", "arg0": "{name}'s {noun}", "location": "{noun} in {name}"}
 _OWN_VERB = re.compile(r"\b(?:[a-z]+ed|found)\s+(not\s+)?$")
 _POSSESSOR = re.compile(r"\w['’]s?\s")
+_ACCUSED = re.compile(r"\b(?:accus|charg|suspect|suspicion)\w*\s[^,;]*?\b(?:of|with)\s+$")
+_YET_TO_BE = re.compile(r"\b(?:be|being|get|if|unless|will|would)\b[^,;]{0,30}$", re.IGNORECASE)
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been)\s+(?:not\s+)?$")
 
 
@@ -48,7 +50,11 @@ def verb_label(mention: Any, arguments: Sequence[Any], factuality: str, text: st
     if factuality == "denied" and any(_is_negative(it) for it in (agent, patient) if it):
         factuality = "asserted"  # "No one dies" needs no second negation.
     if agent:
-        return _headline(_clause(agent, verb, factuality), fronted and _object(fronted), rest)
+        clause = _clause(agent, verb, factuality)
+        if factuality == "possible" and _looks_back(mention, verb, text):
+            present = _conjugate(verb, "asserted", plural=_is_plural(agent))
+            clause = f"{_subject(agent)} possibly {present}"
+        return _headline(clause, fronted and _object(fronted), rest)
     if factuality == "asserted":
         return _headline(fronted and _subject(fronted), mention.head, rest)
     if fronted:
@@ -77,6 +83,15 @@ def noun_label(
             if role in cast and cast[role].split()[-1] not in words:
                 return _hedged(form.format(noun=words, name=cast[role]), factuality)
     return _hedged(f"{words} {rest}".strip(), factuality)
+
+
+def _looks_back(mention: Any, verb: str, text: str) -> bool:
+    """For "allegedly stole" or "accused of stealing", "may steal" would be a forecast."""
+    before = text[max(mention.start_char - 80, mention.sentence_start) : mention.start_char]
+    if mention.head.endswith("ing") and mention.head != verb:
+        return bool(_ACCUSED.search(before))
+    is_present = mention.head in (verb, _conjugate(verb, "asserted", plural=False))
+    return not is_present and not _YET_TO_BE.search(before)
 
 
 def _modified(mention: Any, arguments: Sequence[Any]) -> str | None:
