@@ -11,7 +11,7 @@ import typer
 
 from jcoref.cli.options import open_database
 from jcoref.cli.output import print_rows, print_text, to_json
-from jcoref.errors import UsageError
+from jcoref.errors import JcorefError, UsageError
 
 commands = typer.Typer()
 
@@ -77,6 +77,8 @@ def _printing_to(output: Path | None) -> Iterator[None]:
         return
     in_place = output.exists() and not output.is_file()
     target = output if in_place else output.resolve()
+    if not target.parent.is_dir():
+        raise JcorefError(f"{output}: there is no folder {target.parent}.")
     partial = target if in_place else target.with_name(f".{target.name}.partial")
     try:
         with partial.open("w", encoding="utf-8", newline="") as file, redirect_stdout(file):

@@ -12,7 +12,6 @@ from jcoref.cli.output import print_rows, say
 
 # What a table has room for. The other formats hold every column.
 _TABLE_COLUMNS = {
-    "stories": None,
     "events": ["event_id", "day", "label", "factuality", "place", "source_count", "story_id"],
     "entities": ["entity_id", "label", "type", "mention_count", "article_count", "story_count"],
 }
@@ -71,8 +70,9 @@ def _listing(name: str) -> Callable[..., None]:
         from jcoref.jobs import listings
 
         with open_database() as database:
-            rows = getattr(listings, name)(
+            columns, rows = listings.listing(
                 database,
+                name,
                 text=text,
                 entity=entity,
                 story=story,
@@ -84,8 +84,9 @@ def _listing(name: str) -> Callable[..., None]:
                 order=order.value,
                 limit=limit + 1 if limit else None,
             )
-        columns = _TABLE_COLUMNS[name] if format == OutputFormat.TABLE else None
-        if columns and "day" in columns:
+        if format == OutputFormat.TABLE:
+            columns = _TABLE_COLUMNS.get(name, columns)
+        if format == OutputFormat.TABLE and "day" in columns:
             rows = [row | {"day": _as_known(row["day"], row["date_precision"])} for row in rows]
         print_rows(rows[: limit or None], format, columns=columns)
         if 0 < limit < len(rows):

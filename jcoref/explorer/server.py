@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from flask import Flask, render_template
+from flask import Flask, Response, render_template
 from waitress.server import create_server
 from waitress.wasyncore import close_all
 from werkzeug.exceptions import HTTPException
 
+from jcoref.cli.output import printable
 from jcoref.db.database import Database
 from jcoref.errors import BusyError, JcorefError, NotFoundError, UsageError
 from jcoref.explorer import auditing, reading, wording
@@ -40,6 +41,7 @@ def create_app(database: Database, guards: Guards) -> Flask:
     app.jinja_env.globals.update(guards=guards, here=here, page_number=page_number)
     app.before_request(guards.check_request)
     app.after_request(add_headers)
+    app.after_request(_without_controls)
     app.register_blueprint(reading.pages)
     app.register_blueprint(auditing.pages)
     app.register_error_handler(HTTPException, _refuse)
@@ -82,6 +84,13 @@ def serve(
         server.task_dispatcher.shutdown()
         server.trigger.pull_trigger(partial(close_all, channels))  # Which ends the loop.
         loop.join()
+
+
+def _without_controls(response: Response) -> Response:
+    """One right-to-left override in an article would turn the words after it around."""
+    if response.mimetype == "text/html":
+        response.set_data(printable(response.get_data(as_text=True)))
+    return response
 
 
 def _refuse(error: Exception) -> tuple[str, int]:

@@ -1,7 +1,8 @@
 """Stories, events and entities, filtered and ranked."""
 
 import datetime
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+import re
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, Unpack
 
 from sqlalchemy import Connection
 
@@ -13,6 +14,8 @@ from jcoref.history.lookup import find_cluster, find_story
 Row: TypeAlias = dict[str, Any]
 
 ORDERS = ("top", "newest", "oldest")
+# Postgres takes no NUL, and reads a line of hyphens as more negations than it has room for.
+_NO_WORDS = re.compile(r"\x00|-(?:[^\w-]*-)+")
 
 
 class Filters(TypedDict, total=False):
@@ -36,22 +39,28 @@ class Filters(TypedDict, total=False):
     offset: int
 
 
+class Listing(NamedTuple):
+    columns: list[str]
+    rows: list[Row]
+
+
 def stories(database: Database, **filters: Unpack[Filters]) -> list[Row]:
     """Stories, those with the most independent sources first."""
-    return _listing(database, "stories", filters)
+    return listing(database, "stories", **filters).rows
 
 
 def events(database: Database, **filters: Unpack[Filters]) -> list[Row]:
     """Events, those with the most independent sources first."""
-    return _listing(database, "events", filters)
+    return listing(database, "events", **filters).rows
 
 
 def entities(database: Database, **filters: Unpack[Filters]) -> list[Row]:
     """Entities, those in the most articles first. With `entity`, those that share its events."""
-    return _listing(database, "entities", filters)
+    return listing(database, "entities", **filters).rows
 
 
-def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
+def listing(database: Database, name: str, **filters: Unpack[Filters]) -> Listing:
+    """One of the three by its name, with its columns even if it has no rows."""
     for unknown in filters.keys() - Filters.__annotations__.keys():
         raise TypeError(f"{name}() got an unexpected keyword argument {unknown!r}")
     order, since, until = filters.get("order", "top"), filters.get("since"), filters.get("until")
@@ -79,11 +88,11 @@ def _listing(database: Database, name: str, filters: Filters) -> list[Row]:
             "offset": filters.get("offset", 0),
         }
         rows = connection.execute(queries[name], parameters | run).mappings()
-        return [dict(row) for row in rows]
+        return Listing(list(rows.keys()), [dict(row) for row in rows])
 
 
 def _words(text: str | None) -> str | None:
-    return " ".join((text or "").replace("\0", " ").split()) or None
+    return " ".join(_NO_WORDS.sub(" ", text or "").split()) or None
 
 
 def _find_entities(connection: Connection, entity: int | str | None) -> list[int] | None:

@@ -6,7 +6,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 COMMENT ON FUNCTION search_events(text) IS
-  'The events whose mentions and participants hold all these words, in any inflection. OR and -word work.';
+  'The events whose mentions and participants hold all these words, by their stems. OR and -word work.';
 
 CREATE OR REPLACE FUNCTION search_entities(words text) RETURNS SETOF entities
 LANGUAGE sql STABLE PARALLEL SAFE AS $$

@@ -6,7 +6,7 @@ from tests.archive import column, document, load
 AWKWARD = {
     "id": "awkward",
     "title": '=HYPERLINK("x") <img src=x onerror="document.title=1"> Zoë Quillfeather wins',
-    "source": "<b>Gazette</b>\x1b[2J",
+    "source": "<b>Gazette</b>\x1b[2J\u202e",
     "url": "javascript:document.title=1",
     "published": "2026-04-01T09:00:00Z",
     "text": "😀 Zoë Quillfeather won the \x1b]0;x\x07 marathon <script>document.title=1</script> "

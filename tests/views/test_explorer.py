@@ -225,3 +225,9 @@ def test_the_command_serves_on_loopback_until_it_is_stopped(news):
     assert "17 articles" in answer.text
     assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
     assert process.returncode == 0
+
+
+def test_no_control_character_reaches_a_page(news, ids):
+    for path in (f"/articles/{ids['awkward']}", f"/clusters/{ids['winner']}"):
+        page = client_of(news).get(path).text
+        assert "Gazette" in page and not re.search("[\x07\x1b\u202e]", page)

@@ -93,6 +93,7 @@ def test_what_is_new_since_a_small_or_a_large_run(own_news, ids, many):
         (["export", "everything"], 2, "Export one of"),
         (["export", "events", "--format", "conll"], 2, "holds mentions"),
         (["export", "-o", "news.xls"], 2, "give --format"),
+        (["export", "-o", "no/such/news.csv"], 1, "news.csv: there is no folder"),
     ],
 )
 def test_a_mistake_is_named(jcoref, arguments, status, message):
@@ -101,7 +102,9 @@ def test_a_mistake_is_named(jcoref, arguments, status, message):
     assert message in result.stderr
 
 
-@pytest.mark.parametrize("text", ["the", "100% \\ ' \" :x & | ! (", "\0", "-", "x" * 5000])
+@pytest.mark.parametrize(
+    "text", ["the", "100% \\ ' \" :x & | ! (", "\0", "-", "x" * 5000, "-" * 80 + "x", "- " * 80]
+)
 def test_any_words_can_be_searched_for(jcoref, text):
     for name in ("stories", "events", "entities"):
         assert jcoref(name, f"--text={text}").exit_code == 0
@@ -110,6 +113,12 @@ def test_any_words_can_be_searched_for(jcoref, text):
 def test_a_table_gives_a_date_no_more_exactly_than_it_is_known(jcoref):
     founding = jcoref("events", "--text", "founded Orrin").stdout  # "in 2011"
     assert " 2011 " in founding and "2011-01" not in founding
+
+
+@pytest.mark.parametrize("name", ["stories", "events", "entities"])
+def test_an_empty_listing_keeps_its_csv_header(jcoref, name):
+    header = jcoref(name, "--format", "csv").stdout.splitlines()[0]
+    assert jcoref(name, "--min-sources", 99, "--format", "csv").stdout.splitlines() == [header]
 
 
 def test_a_cut_listing_says_so_outside_its_result(jcoref):
