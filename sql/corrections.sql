@@ -28,13 +28,24 @@ SELECT ARRAY(SELECT merge_id FROM merges WHERE undone_by_run_id = :run_id AND ru
 UPDATE runs SET undone_by_run_id = :run_id WHERE run_id = :target_id
 RETURNING NOT EXISTS (SELECT FROM changes WHERE run_id > :target_id);
 
+-- name: halfway_run
+-- The run that this rollback took back, if its work was not finished then.
+SELECT run_id FROM runs AS undone
+WHERE undone_by_run_id = :target_id AND status <> 'finished' AND model_id IS NOT NULL
+  AND NOT EXISTS (
+      SELECT FROM runs
+      WHERE run_id > undone.run_id AND run_id < :target_id
+        AND status = 'finished' AND model_id IS NOT NULL
+  );
+
 -- name: hold
--- Set aside the documents that a run stored, gave mentions or first gave a story. List those of
--- them that keep no mention, and so no story.
+-- Set aside the documents that a run added, edited, gave mentions or first gave a story. List those
+-- of them that keep no mention, and so no story.
 WITH held AS (
     UPDATE documents SET state = 'held', state_reason = 'Held by run ' || CAST(:run_id AS text)
     WHERE state NOT IN ('foreign', 'failed', 'retracted') AND (
         added_run_id = :target_id
+        OR (stored_run_id = :target_id AND analysed_version IS DISTINCT FROM version)
         OR document_id IN (
             SELECT document_id FROM mentions
             WHERE added_run_id = :target_id AND retired_run_id IS NULL
@@ -101,24 +112,68 @@ ORDER BY level = 'link', merge_id;
 SELECT judgement_id FROM judgements WHERE run_id = :target_id;
 
 -- name: judgements_retired
--- The judgements of earlier runs that a run retired.
+-- The judgements of earlier runs that a run retired, unless one side has been pruned since.
 SELECT verdict, left_mention_ids, right_mention_ids, merge_id, actor, reason
 FROM judgement_history
 WHERE retired_by_run_id = :target_id AND run_id <> :target_id
+  AND left_mention_ids <> '{}' AND right_mention_ids <> '{}'
 ORDER BY judgement_id;
 
 -- name: restore_models
--- A story whose merges by another model have come back is that model's again.
-UPDATE stories SET model_id = merge.model_id
-FROM merges AS merge
-JOIN documents AS document ON document.document_id = merge.left_mention_id / 1000000
-WHERE merge.run_id = :run_id AND merge.model_id IS NOT NULL
-  AND stories.story_id = document.story_id AND stories.model_id IS DISTINCT FROM merge.model_id;
+-- A story whose merges by another model have come back is that model's again, without the vectors,
+-- unless merges by its present model still stand.
+WITH returned AS MATERIALIZED (
+    SELECT DISTINCT story_id, merge.model_id
+    FROM merges AS merge
+    JOIN documents AS document ON document.document_id = merge.left_mention_id / 1000000
+    WHERE merge.run_id = :run_id AND merge.model_id IS NOT NULL
+), restored AS (
+    UPDATE stories SET model_id = returned.model_id
+    FROM returned
+    WHERE stories.story_id = returned.story_id
+      AND stories.model_id IS DISTINCT FROM returned.model_id
+      AND NOT EXISTS (
+          SELECT FROM documents JOIN merges AS merge
+            ON left_mention_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 999999
+          WHERE documents.story_id = stories.story_id AND merge.model_id = stories.model_id
+            AND undone_by_run_id IS NULL
+      )
+    RETURNING stories.story_id
+)
+DELETE FROM vectors USING documents JOIN restored USING (story_id)
+WHERE vectors.document_id = documents.document_id;
+
+-- name: unpublished_run
+-- The latest run that has left mentions which users have not seen.
+SELECT max(mention.added_run_id)
+FROM documents AS document JOIN mentions AS mention USING (document_id)
+JOIN memberships AS member USING (mention_id)
+WHERE document.state <> 'resolved' AND document.state IN ('admitted', 'analysed', 'paired', 'settled')
+  AND member.chain_id IS NULL;
 
 -- name: close_wave
--- What is left of a wave that was rolled back before its end waits for the next run.
-UPDATE documents SET state = 'new'
-WHERE state <> 'resolved' AND state IN ('admitted', 'analysed', 'paired', 'settled');
+-- After the rollback of an interrupted run, the documents that it was to resolve again are left as
+-- they were, each story with the model of its merges. The others wait for the next run.
+WITH closed AS (
+    UPDATE documents AS document
+    SET state = CASE WHEN analysed_version = version AND story_id IS NOT NULL AND NOT EXISTS (
+                         SELECT FROM mentions
+                         WHERE document_id = document.document_id
+                           AND retired_run_id IS NOT NULL AND sentence_end > 0
+                     ) THEN 'resolved' ELSE 'new' END
+    WHERE state <> 'resolved' AND (
+        state IN ('admitted', 'analysed', 'paired', 'settled')
+        OR (state = 'new' AND story_id IN (SELECT story_id FROM stories WHERE model_id IS NULL))
+    )
+    RETURNING story_id
+)
+UPDATE stories SET model_id = (
+    SELECT CASE WHEN min(merge.model_id) = max(merge.model_id) THEN min(merge.model_id) END
+    FROM documents JOIN merges AS merge
+      ON left_mention_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 999999
+    WHERE documents.story_id = stories.story_id AND undone_by_run_id IS NULL
+)
+WHERE model_id IS NULL AND story_id IN (SELECT story_id FROM closed);
 
 -- name: families
 -- These documents with their originals and copies, the latest last, where they have a story.

@@ -26,7 +26,17 @@ SELECT nextval(pg_get_serial_sequence('documents', 'document_id'));
 SELECT setval(pg_get_serial_sequence('documents', 'document_id'), :last_id);
 
 -- name: update_document
--- Store an edit or a correction.
+-- Store an edit or a correction. If it takes a document out of an interrupted wave, the work that
+-- was done on it is still to be published.
+WITH unpublished AS (
+    INSERT INTO stale_mentions (mention_id, chain_id)
+    SELECT mention_id, chain_id
+    FROM documents JOIN memberships
+      ON mention_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 999999
+    WHERE document_id = :document_id AND state IN ('analysed', 'paired', 'settled')
+      AND state <> :state
+    ON CONFLICT (mention_id) DO NOTHING
+)
 UPDATE documents
 SET external_id = :external_id, id_is_firm = :id_is_firm, url = :url, title = :title,
     source = :source, published_at = :published_at, utc_offset_minutes = :utc_offset_minutes,

@@ -18,8 +18,8 @@ SELECT merge.*, (
 FROM merges AS merge WHERE merge_id = :id;
 
 -- name: run
--- A run, and whether its work was finished, by itself or by a later run.
-SELECT *, status = 'finished' OR EXISTS (
+-- A run, and whether all that it set out to resolve was finished, by itself or by a later run.
+SELECT *, status = 'finished' OR model IS NULL OR EXISTS (
     SELECT FROM runs WHERE run_id > :id AND status = 'finished' AND model_id IS NOT NULL
 ) AS is_complete
 FROM run_history WHERE run_id = :id;

@@ -46,7 +46,7 @@ LEFT JOIN LATERAL (
 WHERE judgement.retired_by_run_id IS NULL;
 
 -- name: judged_same_but_apart
--- The judgements that say "same" of two clusters in one story, each with one of the two.
+-- The judgements that say "same" of two story-level clusters, each with one of the two.
 WITH judged AS (
     SELECT judgement_id, array_agg(mention_id / 1000000) AS document_ids, min(cluster_id) AS cluster_id
     FROM judgements JOIN judged_mentions USING (judgement_id) JOIN memberships USING (mention_id)
@@ -54,6 +54,7 @@ WITH judged AS (
     GROUP BY judgement_id
     HAVING min(cluster_id) <> max(cluster_id)
 )
-SELECT judgement_id, cluster_id FROM judged
-WHERE (SELECT story_id FROM documents WHERE document_id = document_ids[1])
-    = (SELECT story_id FROM documents WHERE document_id = document_ids[2]);
+SELECT judgement_id, cluster_id,
+       (SELECT story_id FROM documents WHERE document_id = document_ids[1])
+       = (SELECT story_id FROM documents WHERE document_id = document_ids[2]) AS in_one_story
+FROM judged;

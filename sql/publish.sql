@@ -26,7 +26,8 @@ WITH changed AS MATERIALIZED (
         WHERE mention_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 999999
         OFFSET 0
     ) AS member
-    WHERE document.state <> 'resolved' AND document.state <> 'retracted'
+    WHERE document.state <> 'resolved'
+      AND document.state IN ('admitted', 'analysed', 'paired', 'settled')
       AND document.analysed_version IS NOT NULL
 )
 SELECT cluster_id, chain_id,

@@ -8,11 +8,21 @@ SELECT EXISTS (
 ) OR EXISTS (SELECT FROM stale_mentions);
 
 -- name: admit
--- Start a wave with the oldest documents that wait.
+-- Start a wave with the oldest documents that wait. Those that an interrupted run had set out to
+-- resolve are not mixed with later ones. A run gets its model when all its documents are stored.
+WITH owner AS (
+    SELECT min(run_id) AS run_id FROM runs
+    WHERE model_id IS NOT NULL
+      AND run_id > (SELECT coalesce(max(run_id), 0) FROM runs
+                    WHERE model_id IS NOT NULL AND status = 'finished')
+      AND run_id >= (SELECT min(stored_run_id) FROM documents
+                     WHERE state <> 'resolved' AND state = 'new')
+)
 UPDATE documents SET state = 'admitted', state_reason = NULL
 WHERE document_id = ANY(ARRAY(
     SELECT document_id FROM documents
     WHERE state <> 'resolved' AND state = 'new'
+      AND stored_run_id <= coalesce((SELECT run_id FROM owner), stored_run_id)
     ORDER BY published_at NULLS LAST, document_id
     LIMIT :limit
 ))
@@ -25,6 +35,26 @@ FROM documents AS document, memberships AS member
 WHERE document.state <> 'resolved' AND document.state IN ('analysed', 'paired', 'settled')
   AND mentions.document_id = document.document_id AND mentions.added_run_id <> :run_id
   AND member.mention_id = mentions.mention_id AND member.chain_id IS NULL;
+
+-- name: restore_pins
+-- A document that a person had put into a story before it was held goes back there, unless that
+-- correction has been rolled back. A run with a model only ever passes a pin on.
+WITH pin AS (
+    INSERT INTO story_assignments (document_id, story_id, pinned, apart_from, added_run_id)
+    SELECT document.document_id, coalesce(current_story(latest.story_id), latest.story_id), true,
+           latest.apart_from, :run_id
+    FROM documents AS document
+    CROSS JOIN LATERAL (
+        SELECT * FROM story_assignments WHERE document_id = document.document_id
+        ORDER BY assignment_id DESC LIMIT 1
+    ) AS latest
+    JOIN runs ON runs.run_id = latest.added_run_id
+    WHERE document.document_id = ANY(CAST(:document_ids AS bigint[])) AND document.story_id IS NULL
+      AND latest.pinned AND (runs.undone_by_run_id IS NULL OR runs.model_id IS NOT NULL)
+    ORDER BY document.document_id
+    RETURNING document_id, story_id
+)
+UPDATE documents SET story_id = pin.story_id FROM pin WHERE documents.document_id = pin.document_id;
 
 -- name: after_joins
 -- A story that took in another model's documents has no one model. The latest documents that
@@ -119,7 +149,16 @@ UPDATE mentions SET sentence_start = 0, sentence_end = 0
 WHERE mention_id = ANY(CAST(:mention_ids AS bigint[]));
 
 -- name: analysed
--- A document's mentions are those of its current version.
+-- A document's mentions are those of its current version. After an edit, they come back into the
+-- views, and whoever read their clusters in the meantime must read them again.
+WITH shown AS (
+    INSERT INTO changes (run_id, cluster_id, change)
+    SELECT DISTINCT CAST(:run_id AS bigint), chain_id, 'edited'
+    FROM documents JOIN memberships
+      ON mention_id BETWEEN document_id * 1000000 AND document_id * 1000000 + 999999
+    WHERE document_id = :document_id AND analysed_version <> version AND chain_id IS NOT NULL
+    ORDER BY chain_id
+)
 UPDATE documents SET state = 'analysed', analysed_version = version WHERE document_id = :document_id;
 
 -- name: fail

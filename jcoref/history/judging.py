@@ -66,6 +66,19 @@ def record_judgement(
     ]
 
 
+def uphold_links(connection: Connection, run_id: int) -> None:
+    """Undo the merges that leave no way to join two mentions which are judged the same.
+
+    Stories are resolved side by side, so the clusters at the two ends of such a link can each take
+    in one side of a judgement that says "different".
+    """
+    apart = connection.execute(load_queries("merges")["judged_same_but_apart"])
+    around = Judgements(connection, {row.cluster_id for row in apart})
+    if around.contradicted:
+        mention_ids = [mention_id for same in around.same for mention_id in same.mention_ids]
+        decide_again(connection, run_id, take_apart(connection, run_id, mention_ids))
+
+
 def retire_contradicted(
     connection: Connection, run_id: int, cluster_ids: Collection[int]
 ) -> list[int]:

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from sqlalchemy import Connection
 
 from jcoref.db.queries import load_queries
+from jcoref.history.judging import uphold_links
 from jcoref.history.replay import decide_again, take_apart
 from jcoref.resolve.model import SHIPPED, load_model, stored_rules
 from jcoref.resolve.publish import mark_stale, publish
@@ -53,6 +54,7 @@ def regroup(
         else:
             connection.execute(load_queries("waves")["set_state"], wanted | {"state": "new"})
             notes.append("Its model is not at hand: the next run compares their mentions with its.")
+    uphold_links(connection, run_id)
     links = model is None or model.settings["links"]
     publish(connection, run_id, new_links="anywhere" if links else "nowhere")
     connection.execute(load_queries("waves")["finish"])

@@ -59,7 +59,9 @@ def take_apart(
 
     loose, sizes = Loose(), Counter(list(pools))  # The size of each side when it was merged.
     standing, sound = Partition.of_singletons(pools), Partition.of_singletons(pools)
-    for merge in fetch_rows(connection, queries["story_merges"], {"mention_ids": list(pools)}):
+    merges = fetch_rows(connection, queries["story_merges"], {"mention_ids": list(pools)})
+    # The log's order between two stories is that of the workers, and must not decide anything.
+    for merge in sorted(merges, key=lambda merge: pools[merge.left_mention_id]):
         pair, logged = ends(merge), (merge.kept_cluster_id, merge.absorbed_cluster_id)
         # A sieve's reason is in its two mentions. A score's is in the two sides.
         shaken = merge.score is not None and any(

@@ -22,19 +22,7 @@ _NOT_UNDONE = ("feeds add", "feeds import", "feeds remove", "granularity")
 def undo_run(connection: Connection, run_id: int, target: Any) -> None:
     """Take away what a run added, and bring back what it took away."""
     queries, ids = load_queries("corrections"), {"run_id": run_id, "target_id": target.run_id}
-    if target.undone_by_run_id is not None:
-        raise JcorefError(f"Run {target.run_id} was rolled back by run {target.undone_by_run_id}.")
-    if target.command in ("prune", "db restore") or target.arguments.get("purge"):
-        raise JcorefError(
-            f"Run {target.run_id} ({target.command}) cannot be rolled back. "
-            "`jcoref db restore` brings back a backup from before it."
-        )
-    if target.command.startswith(_NOT_UNDONE):
-        group = target.command.split()[0]
-        raise JcorefError(
-            f"Run {target.run_id} ({target.command}) changed no article and no cluster, so there "
-            f"is nothing to roll back. `jcoref {group} --help` lists the commands that change it."
-        )
+    _require_undoable(connection, target)
     latest = connection.execute(queries["mark_undone"], ids).scalar_one()
 
     # Documents: back into their former stories, or held.
@@ -58,6 +46,11 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
         undo={merge.merge_id for merge in made if merge.level == "story"},
         also=shaken,
     )
+    if (other_id := connection.scalar(queries["unpublished_run"])) is not None:
+        raise JcorefError(
+            f"Run {other_id} was interrupted too, so nothing was changed. Roll it back first, or "
+            "finish its work with `jcoref resolve`."
+        )
     # What it took away comes back.
     revived = connection.scalars(queries["mentions_retired"], ids).all()
     connection.execute(load_queries("replay")["revive"], {"run_id": run_id, "mention_ids": revived})
@@ -89,7 +82,30 @@ def undo_run(connection: Connection, run_id: int, target: Any) -> None:
     publish(
         connection, run_id, new_links="nowhere" if latest else "within_chains", restored=restored
     )
-    connection.execute(queries["close_wave"])
+    if not target.is_complete:
+        connection.execute(queries["close_wave"])
+
+
+def _require_undoable(connection: Connection, target: Any) -> None:
+    if target.undone_by_run_id is not None:
+        raise JcorefError(f"Run {target.run_id} was rolled back by run {target.undone_by_run_id}.")
+    if target.command in ("prune", "db restore") or target.arguments.get("purge"):
+        raise JcorefError(
+            f"Run {target.run_id} ({target.command}) cannot be rolled back. "
+            "`jcoref db restore` brings back a backup from before it."
+        )
+    if target.command.startswith(_NOT_UNDONE):
+        group = target.command.split()[0]
+        raise JcorefError(
+            f"Run {target.run_id} ({target.command}) changed no article and no cluster, so there "
+            f"is nothing to roll back. `jcoref {group} --help` lists the commands that change it."
+        )
+    query = load_queries("corrections")["halfway_run"]
+    if halfway_id := connection.scalar(query, {"target_id": target.run_id}):
+        raise JcorefError(
+            f"Run {target.run_id} took back the unfinished run {halfway_id}, and half of a run "
+            "cannot be restored. `jcoref resolve --held` takes up its articles."
+        )
 
 
 def _bridged(merges: list[Any], lost: set[int]) -> list[Any]:

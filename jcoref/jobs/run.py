@@ -92,6 +92,8 @@ def resolve(
     """
     if not again and (stories or since or until):
         raise UsageError("A story or a date only chooses what --again resolves.")
+    if since and until and since > until:
+        raise UsageError(f"--since {since} is after --until {until}.")
     loaded, started, queries = load_model(model), time.monotonic(), load_queries("run")
     chosen = {"story_ids": list(stories) or None, "since": since, "until": until}
     arguments = {"held": held, "again": again, "stories": stories, "since": since, "until": until}

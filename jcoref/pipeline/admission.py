@@ -18,6 +18,7 @@ def give_stories(
 ) -> None:
     """Place the admitted documents, and see to the stories that this joins."""
     queries = load_queries("waves")
+    connection.execute(queries["restore_pins"], {"run_id": run_id, "document_ids": list(admitted)})
     placed = place_documents(connection, run_id, admitted, method=rules.settings.stories)
     connection.execute(
         queries["after_joins"],

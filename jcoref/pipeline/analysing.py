@@ -125,9 +125,9 @@ def _store(
 ) -> None:
     queries, fresh = load_queries("waves"), []
     for result in results:
-        wanted = {"document_id": result.document_id}
+        wanted = {"document_id": result.document_id, "run_id": run.run_id}
         if isinstance(result, Failure):
-            connection.execute(queries["fail"], result._asdict() | {"run_id": run.run_id})
+            connection.execute(queries["fail"], wanted | {"reason": result.reason})
             run.counts["failed"] += 1
             continue
         if part := copied.get(result.document_id):

@@ -12,6 +12,7 @@ from typing import Any
 from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run
 from jcoref.errors import JcorefError
+from jcoref.history.judging import uphold_links
 from jcoref.history.replay import decide_again, retire_mentions
 from jcoref.lexicon.granularity import Granularity
 from jcoref.pipeline import tasks
@@ -121,6 +122,7 @@ class _Waves:
     def publish(self) -> None:
         run, links = self._run, self._brief.model.settings.links
         with run.begin() as connection:
+            uphold_links(connection, run.run_id)
             publish(connection, run.run_id, new_links="anywhere" if links else "nowhere")
             run.counts["resolved"] += connection.execute(self._queries["finish"]).rowcount
             dormant = {"story_ids": dormant_story_ids(connection)}

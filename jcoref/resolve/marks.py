@@ -119,7 +119,7 @@ def automatic_marks(
 def join_judged(connection: Connection) -> Partition:
     """Join the clusters of one story that a person has judged the same. The caller records them."""
     rows = connection.execute(load_queries("merges")["judged_same_but_apart"])
-    apart = {row.judgement_id: row.cluster_id for row in rows}
+    apart = {row.judgement_id: row.cluster_id for row in rows if row.in_one_story}
     judgements = Judgements(connection, apart.values())
     pending = [same for same in reversed(judgements.same) if same.judgement_id in apart]
     clusters = {

@@ -46,7 +46,7 @@ def publish(
     new_links: Literal["anywhere", "within_chains", "nowhere"],
     restored: Sequence[Any] = (),
 ) -> None:
-    """Publish every cluster that holds a mention of a waiting document, or a stale mention.
+    """Publish every cluster that holds a mention of the wave's documents, or a stale mention.
 
     `new_links` says where names may make links. `restored` are logged links to make again.
     """

@@ -23,6 +23,7 @@ from tests.archive import (
     document,
     load,
     mention,
+    model_with,
     pairs,
     partition,
     sample,
@@ -236,3 +237,45 @@ def test_judgements_are_exported_as_labelled_articles(archive, cli_for):
     assert [one["id"] for one, _ in labelled] == [article["id"] for article in SAMPLE[:2]]
     assert all(one["text"][m["start"] : m["end"]].endswith("Okonde") for one, m in labelled)
     assert len({m["cluster"] for _, m in labelled}) == 2
+
+
+def test_a_link_across_stories_holds_when_both_of_them_start_again(database):
+    articles = [
+        ("2020", "Zelda Quill built the dam. Zelda Quill sold the dam."),
+        ("2026", "Zelda Quill won a chess prize. Zelda Quill thanked her coach."),
+    ]
+    load(database, [{"id": k, "published": f"{k}-01-01", "text": v} for k, v in articles])
+    firsts, seconds = (
+        [mention(database, name, "Zelda Quill", nth) for name, _ in articles] for nth in (0, 1)
+    )
+    link(database, *firsts)
+    separate(database, *seconds)
+    resolve(database, again=True, workers=1)
+    assert together(database, *firsts)
+    assert not together(database, *seconds)
+    assert check(database) == []
+
+
+def test_a_held_article_goes_back_to_the_story_that_a_person_gave_it(database):
+    load(database, sample("halvex-1", "kestwick-fire-1"))
+    night = load(database, sample("halvex-2"))
+    chosen = story_of(database, "kestwick-fire-1")
+    move_articles(database, [document(database, "halvex-2")], chosen)
+    rollback_run(database, night.run_id)
+    resolve(database, held=True, workers=1)
+    assert story_of(database, "halvex-2") == chosen != story_of(database, "halvex-1")
+    assert check(database) == []
+
+
+def test_a_story_goes_back_to_its_former_model_only_with_all_its_merges(database, tmp_path):
+    weights = {"event": {"event_lemmas": 1}, "entity": {"entity_heads": 1}}
+    load(database, sample("halvex"), model=model_with(tmp_path / "heads", **weights))
+    scored = column(database, "SELECT max(merge_id) FROM merge_history WHERE kind = 'event'")
+    correction = rollback_merge(database, scored[0])
+    upgrade = resolve(database, again=True, workers=1)
+    query = "SELECT name FROM stories JOIN models USING (model_id)"
+    rollback_run(database, correction.run_id)
+    assert column(database, query) == ["default"]
+    rollback_run(database, upgrade.run_id)
+    assert column(database, query) == ["heads"]
+    assert check(database) == []

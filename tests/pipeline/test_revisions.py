@@ -8,14 +8,16 @@ import pytest
 
 from jcoref.analysis.records import Mention
 from jcoref.jobs.audit import check
-from jcoref.jobs.corrections import rollback_run, separate
+from jcoref.jobs.corrections import link, rollback_run, separate
+from jcoref.jobs.ingest import ingest
+from jcoref.jobs.judgements import judgements
 from jcoref.jobs.removal import prune, retract
 from jcoref.jobs.run import resolve
 from jcoref.jobs.sql import sql
 from jcoref.pipeline import tasks
 from jcoref.pipeline.carrying import sentence_shifts
 from jcoref.stories.assignments import assign
-from tests.archive import SAMPLE, clusters, column, document, load, mention, sample, together
+from tests.archive import SAMPLE, clusters, column, document, load, mention, sample, together, write
 
 
 def test_an_edit_keeps_the_mentions_clusters_and_judgements_of_its_sentences(database):
@@ -190,3 +192,33 @@ def test_an_article_that_crashes_analysis_is_set_aside_once(database, monkeypatc
     assert column(database, "SELECT origin FROM rejected_inputs") == ["document 2"]
     assert resolve(database, workers=1).resolved == 0
     assert resolve(database, held=True, workers=1).resolved == 1
+
+
+def test_a_stored_edit_that_is_rolled_back_is_held(database, tmp_path):
+    [article] = sample("halvex-1")
+    load(database, [article])
+    edit = article | {"text": article["text"] + "\n\nShares rose."}
+    stored = ingest(database, [write(tmp_path / "edit.jsonl", [edit])])
+    assert rollback_run(database, stored.run_id).held_document_ids == [1]
+    assert resolve(database, workers=1).resolved == 0
+    assert resolve(database, held=True, workers=1).resolved == 1
+    assert check(database) == []
+
+
+def test_every_cluster_that_an_edit_hid_from_the_views_is_listed_as_changed(database):
+    [article] = sample("halvex-1")
+    load(database, [article])
+    edit = load(database, [article | {"text": "Shares rose.\n\n" + article["text"]}])
+    listed = f"SELECT cluster_id FROM cluster_changes WHERE run_id = {edit.run_id}"
+    assert set(column(database, listed)) >= set(clusters(database).values())
+
+
+def test_pruning_lets_no_judgement_come_back_with_one_side(database):
+    texts = {"2026": "Zelda Quill sold the dam.", "2020": "Zelda Quill won a chess prize."}
+    load(database, [{"id": k, "published": f"{k}-01-01", "text": v} for k, v in texts.items()])
+    quills = [mention(database, name, "Zelda Quill") for name in texts]
+    separate(database, *quills)
+    linked = link(database, *quills)
+    assert prune(database, datetime.date(2021, 1, 1)).articles == 1
+    rollback_run(database, linked.run_id)
+    assert judgements(database) == []

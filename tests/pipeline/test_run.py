@@ -167,3 +167,9 @@ def test_a_model_with_unknown_features_is_refused(cli, tmp_path):
     assert str(path) in result.stderr
     assert "moon_phase" in result.stderr
     assert cli("resolve", "--model", "nonesuch").exit_code == 2
+
+
+def test_a_date_range_that_ends_before_it_starts_is_refused(cli):
+    result = cli("resolve", "--again", "--since", "2018-01-01", "--until", "2017-01-01")
+    assert result.exit_code == 2
+    assert "2018-01-01" in result.stderr
