@@ -9,6 +9,7 @@ from jcoref.evaluation.corpora import read_corpus
 from jcoref.jobs.weights import weights
 from jcoref.lexicon.durations import SHIPPED_DURATIONS, agreement, read_durations
 from jcoref.resolve.template_tree import load_tree
+from jcoref.resolve.templates import FEATURE_SETS
 from jcoref.training.presets import with_gold_slots
 
 HERE = Path(__file__).resolve().parent
@@ -138,6 +139,11 @@ def durations_sentence(corpora: Path) -> str:
     )
 
 
+def grain_questions(folder: Path) -> str:
+    asked = [node.feature for node in load_tree(folder).questions()]
+    return f"{sum(feature in FEATURE_SETS['G'] for feature in asked)} of its {len(asked)}"
+
+
 def write_page(results: dict, corpora: Path, work: Path) -> None:
     without, with_grain = (
         results[name]["ecbplus"]["events"]["b3"][1] for name in ("cybulska2015", "cybulska2015-lg")
@@ -149,6 +155,7 @@ def write_page(results: dict, corpora: Path, work: Path) -> None:
     page = Template((HERE / "papers.md.in").read_text(encoding="utf-8")).substitute(
         cybulska=cybulska_table(results),
         depths=", ".join(str(load_tree(work / name).depth) for name in list(CYBULSKA)[1:]),
+        grain_questions=grain_questions(work / "cybulska2015-lg"),
         precision_gain=gain(with_grain, without),
         precision_l=percent(without),
         precision_lg=percent(with_grain),

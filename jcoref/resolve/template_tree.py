@@ -1,7 +1,7 @@
 """The decision tree that scores pairs of sentence templates, and the candidates that it gives."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -42,12 +42,17 @@ class Tree:
             raise ValueError(f"this jcoref has no feature {', '.join(unknown)}")
         if not self.imputed:
             raise ValueError("it names no features")
+        for node in self.questions():
+            if node.feature not in self.imputed or node.threshold is None:
+                raise ValueError(f"a node asks for the feature {node.feature}")
+
+    def questions(self) -> Iterator[Node]:
+        """The nodes that are not leaves."""
         nodes = [self.root]
         for node in nodes:
             if node.at_most and node.above:
                 nodes += [node.at_most, node.above]
-                if node.feature not in self.imputed or node.threshold is None:
-                    raise ValueError(f"a node asks for the feature {node.feature}")
+                yield node
 
     def shares(
         self, features: NDArray[np.float32], depth: int | None = None
