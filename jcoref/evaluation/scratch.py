@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import insert
+from sqlalchemy import insert, text
 
+from jcoref.analysis.records import Analysis
 from jcoref.db.database import scratch_database
+from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run, start_run
 from jcoref.db.tables.documents import documents as documents_table
 from jcoref.errors import JcorefError
 from jcoref.evaluation.corpora import LabelledDocument
 from jcoref.ingest.records import Record
+from jcoref.resolve.stored import store_analyses
 from jcoref.stories.assignments import assign
 
 
@@ -29,6 +32,15 @@ def store_corpus(run: Run, records: Sequence[Record]) -> list[int]:
     )
     with run.begin() as connection:
         return list(connection.scalars(statement, [_row(record, run.run_id) for record in records]))
+
+
+def store_analysed(run: Run, analyses: Sequence[Analysis]) -> None:
+    """Store what training has analysed itself, ready for the sieves."""
+    rows = [{"document_id": one.document_id, "run_id": run.run_id} for one in analyses]
+    with run.begin() as connection:
+        store_analyses(connection, run.run_id, analyses)
+        connection.execute(load_queries("waves")["analysed"], rows)
+        connection.execute(text("ANALYZE"))
 
 
 def assign_gold_stories(

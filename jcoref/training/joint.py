@@ -13,7 +13,7 @@ from jcoref.analysis.encoder import NETWORK_FILE, TOKENIZER_FILE, Encoder
 from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run
 from jcoref.evaluation.corpora import LabelledDocument
-from jcoref.evaluation.scratch import scratch_run, store_corpus
+from jcoref.evaluation.scratch import scratch_run, store_analysed, store_corpus
 from jcoref.pipeline.batching import in_batches
 from jcoref.progress import Progress, silent
 from jcoref.resolve.affinity.model import load_affinity_model
@@ -28,7 +28,6 @@ from jcoref.resolve.model import (
     save_model,
 )
 from jcoref.resolve.settling import pair_documents, set_state
-from jcoref.resolve.stored import store_analyses
 from jcoref.stories.assignments import assign
 from jcoref.stories.neighbours import contexts
 from jcoref.stories.placement import place_documents
@@ -150,12 +149,8 @@ def first_scorer(without: Collection[str]) -> Scorer:
 
 def fit_scorer(run: Run, model: Model, stories: Stories, progress: Progress) -> Scorer:
     everything = [one for story in stories.values() for one in story]
+    store_analysed(run, [one.analysis for one in everything])
     with run.begin() as connection:
-        store_analyses(connection, run.run_id, [one.analysis for one in everything])
-        rows = [{"document_id": d.analysis.document_id, "run_id": run.run_id} for d in everything]
-        connection.execute(load_queries("waves")["analysed"], rows)
-    with run.begin() as connection:
-        connection.execute(text("ANALYZE"))
         for done, story_id in enumerate(stories, 1):
             while paired := pair_documents(connection, run.run_id, model, [story_id]):
                 set_state(connection, [one.document_id for one in paired], "settled")

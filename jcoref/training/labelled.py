@@ -48,12 +48,16 @@ def with_own_mentions(
 ) -> LabelledAnalysis:
     """Find the mentions in the whole text. Those that match a gold one take its label."""
     analysis = analyse_record(analyser, document_id, document.record)
+    return replace(labelled, analysis=analysis, clusters=matched_labels(analysis, document))
+
+
+def matched_labels(analysis: Analysis, document: LabelledDocument) -> dict[int, str]:
+    """The gold cluster of each found mention that has a gold one's head."""
     found = [Found(m.start_char, m.end_char, m.head_char, m.kind, None) for m in analysis.mentions]
-    clusters = {
+    return {
         analysis.mentions[one].mention_id: document.mentions[other].cluster
         for one, other in match_by_head(document.mentions, found).items()
     }
-    return replace(labelled, analysis=analysis, clusters=clusters)
 
 
 def analyse_sentences(

@@ -4,25 +4,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
-from sqlalchemy import text
-
 from jcoref.analysis.analyser import Analyser
 from jcoref.analysis.records import Analysis
 from jcoref.db.queries import load_queries
 from jcoref.errors import JcorefError
 from jcoref.evaluation.corpora import LabelledDocument
 from jcoref.evaluation.lee_protocol import is_fully_labelled
-from jcoref.evaluation.protocol import Found, match_by_head
-from jcoref.evaluation.scratch import scratch_run, store_corpus
+from jcoref.evaluation.scratch import scratch_run, store_analysed, store_corpus
 from jcoref.pipeline.batching import in_batches
 from jcoref.progress import Progress, silent
 from jcoref.resolve.model import Model, Rules, Scorer, register_model, save_model
 from jcoref.resolve.settling import pair_documents
-from jcoref.resolve.stored import store_analyses
 from jcoref.resolve.template_tree import load_tree
 from jcoref.stories.placement import place_documents
 from jcoref.training.initial_weights import initial_scorer
-from jcoref.training.labelled import LabelledAnalysis, analyse_sentences, with_gold_mentions
+from jcoref.training.labelled import (
+    LabelledAnalysis,
+    analyse_sentences,
+    matched_labels,
+    with_gold_mentions,
+)
 from jcoref.training.regression import train_scorer
 from jcoref.training.template_tree import fit_tree
 
@@ -69,15 +70,14 @@ def _train_lee(model: Model, documents: Sequence[LabelledDocument], progress: Pr
         for document_id, document in zip(ids, documents, strict=True):
             analysis = analyse_sentences(analyser, document_id, document.record, document.sentences)
             analyses[document_id] = analysis
-            gold |= _labels(document, analysis, all_marked)
+            if all_marked:  # Then any other mention is a cluster of one.
+                gold |= {one: f"spurious {one}" for one in _mention_ids([analysis])}
+            gold |= matched_labels(analysis, document)
             progress("Analysing articles", len(analyses), len(documents))
         with run.begin() as connection:
             place_documents(connection, run.run_id, ids, method=model.settings.stories)
-            store_analyses(connection, run.run_id, list(analyses.values()))
-            rows = [{"document_id": document_id, "run_id": run.run_id} for document_id in ids]
-            connection.execute(load_queries("waves")["analysed"], rows)
+        store_analysed(run, list(analyses.values()))
         with run.begin() as connection:
-            connection.execute(text("ANALYZE"))
             query = load_queries("evaluation")["stories"]
             members: dict[int, list[int]] = dict(connection.execute(query).all())
             stories = [[analyses[one] for one in story] for story in members.values()]
@@ -111,13 +111,3 @@ def _check_size(
 
 def _mention_ids(analyses: Sequence[Analysis]) -> list[int]:
     return [mention.mention_id for analysis in analyses for mention in analysis.mentions]
-
-
-def _labels(document: LabelledDocument, analysis: Analysis, all_marked: bool) -> dict[int, str]:
-    """Each found mention's gold cluster. Where all are marked, any other is a cluster of one."""
-    ids = [mention.mention_id for mention in analysis.mentions]
-    found = [Found(m.start_char, m.end_char, m.head_char, m.kind, None) for m in analysis.mentions]
-    labels = {mention_id: f"spurious {mention_id}" for mention_id in ids if all_marked}
-    for one, other in match_by_head(document.mentions, found).items():
-        labels[ids[one]] = document.mentions[other].cluster
-    return labels
