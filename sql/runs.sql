@@ -16,6 +16,11 @@ SELECT pg_advisory_xact_lock(1784901490, 1);
 -- How long this transaction waits for a lock.
 SELECT set_config('lock_timeout', :timeout, true);
 
+-- name: prefer_indexes
+-- A run touches few, recent rows, which are in memory. Left to itself, the planner would rather
+-- scan the archive than look up a night's mentions.
+SELECT set_config('seq_page_cost', '10', true), set_config('random_page_cost', '1', true);
+
 -- name: lock_stories
 -- One attempt at a time at the batch of stories that starts with this one.
 SELECT pg_advisory_xact_lock(1784901492, CAST(CAST(:story_id AS bigint) % 2147483647 AS integer));

@@ -51,6 +51,7 @@ class Run:
                     f"Run {self.run_id} has ended or lost its lock, so it may not write any more. "
                     "The next run finishes its work."
                 )
+            connection.execute(_QUERIES["prefer_indexes"])
             yield connection
 
 
@@ -101,6 +102,7 @@ def single_run(
         patience = settings.wait_seconds(CORRECTION_WAIT_SECONDS) if wait is None else wait
         lock_writer(connection, patience)
         run = Run(_log_start(connection, command, arguments, reason), database)
+        connection.execute(_QUERIES["prefer_indexes"])
         yield run, connection
         _log_end(connection, run, None)
         if dry_run:

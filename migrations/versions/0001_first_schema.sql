@@ -525,4 +525,5 @@ CREATE TABLE name_anchors (
         ON DELETE CASCADE
 );
 CREATE INDEX name_anchors_defining_idx ON name_anchors (name_key, mention_id) WHERE defining;
+CREATE INDEX name_anchors_listed_idx ON name_anchors (mention_id) WHERE listed;
 CREATE INDEX name_anchors_name_key_idx ON name_anchors (name_key, mention_id);

@@ -28,6 +28,7 @@ name_anchors = Table(
     Column("callings", ARRAY(Text), nullable=False),
     # The other names in its articles.
     Column("context", ARRAY(BigInteger), nullable=False),
+    Index("name_anchors_listed_idx", "mention_id", postgresql_where=text("listed")),
     Index("name_anchors_name_key_idx", "name_key", "mention_id"),
     Index("name_anchors_defining_idx", "name_key", "mention_id", postgresql_where=text("defining")),
 )
