@@ -102,7 +102,7 @@ def _shared_names(entries: Mapping[str, Entry]) -> list[str]:
         for name in entry.names:
             bearers.setdefault((name_words(name), entry.type), []).append((name, list_id))
     return [
-        f"{found[0][0]!r} is a name of both {found[0][1]} and {found[1][1]}, so it links to neither."
+        f"{found[0][0]!r} is a name of both {found[0][1]} and {found[1][1]}, so links to neither."
         for found in bearers.values()
         if len(found) > 1
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from jcoref.db.database import Database
-from jcoref.db.queries import load_queries
+from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.db.tables.documents import WAITING
 
 
@@ -45,7 +45,7 @@ def status(database: Database, *, max_age: datetime.timedelta | None = None) -> 
     with database.read() as connection:
         good = connection.execute(queries["last_good_run"]).first()
         last = connection.execute(queries["last_run"]).first()
-        states = Counter({state: count for state, count in connection.execute(queries["states"])})
+        states = Counter[str](dict(fetch_rows(connection, queries["states"])))
         size = connection.execute(queries["size"]).one()
         feeds = connection.execute(queries["feeds"]).one()
         failing = [dict(row) for row in connection.execute(queries["failing_feeds"]).mappings()]
