@@ -48,7 +48,8 @@ class Network:
 
     def probabilities(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
         hidden = np.maximum(features @ self.hidden_weights + self.hidden_biases, 0)
-        return 0.5 + 0.5 * np.tanh((hidden @ self.output_weights + self.output_bias) / 2)
+        logits = hidden @ self.output_weights + self.output_bias
+        return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
 @dataclass(frozen=True)

@@ -144,7 +144,7 @@ def match_name_starts(phrases: Sequence[Phrase], clusters: Clusters) -> None:
 
 def _ends(phrase: Phrase) -> Iterable[Words]:
     name = phrase.name
-    if JOINING_WORDS.isdisjoint(name) and name != ("white", "house"):
+    if JOINING_WORDS.isdisjoint(name) and name[-2:] != ("white", "house"):
         return [name[start:] for start in range(max(1, len(name) - NEAREST), len(name))]
     return ()
 
