@@ -50,6 +50,7 @@ KELLER = ("Maria Keller", "PERSON")
         (("Texas", "GPE"), ("Ohio", "GPE"), True),
         (("White House", "ORG"), ("FBI", "ORG"), True),
         (("White House", "ORG"), ("House", "ORG"), True),
+        (("White House", "FAC"), ("House", "ORG"), True),
         (("Senate Judiciary Committee", "ORG"), ("Senate", "ORG"), True),
         (KELLER, (None, "plural"), True),
         (KELLER, (None, "event"), True),

@@ -45,6 +45,7 @@ def test_each_sieve_merges_under_its_own_name(sieve, rule, text):
         "She lives in New [Mexico]. Her brother lives in [Mexico].",
         "He lives in northern [Syria]. His sister has never left [Syria].",
         "The White [House] objected. The [House] passed the bill.",
+        "The Obama White [House] objected. The [House] passed the bill.",
         "The Senate Judiciary [Committee] met on Monday. The [Senate] voted on Friday.",
         "She wrote to the Israeli Defense [Ministry]. He wrote to the Russian Defense [Ministry].",
         "A red car and a blue [car] stood outside. A thief took the [car].",

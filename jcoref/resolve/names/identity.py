@@ -66,7 +66,8 @@ def _claims(name: str, label: str | None) -> _Claims:
     usual = usual_name(words)
     if label == "GPE" and (place := _place(" ".join(usual)) or _place(name)):
         return (("bearer", 1, f"place {place}"), ("is_person", 1, 0))
-    if label != "ORG" or (is_given and len(words) == 2):
+    # The tagger often takes a body for its building, or gives it no type.
+    if (label != "ORG" and usual[-1] not in _BODIES) or (is_given and len(words) == 2):
         return ()
     claims = (("is_person", 1, 0),) if len(usual) > 1 or usual[0] in _BODIES else ()
     if usual in USUAL_NAMES:
