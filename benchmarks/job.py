@@ -26,13 +26,19 @@ class Cost:
     """Times are in seconds, and peaks of memory in MB."""
 
     wall: float
-    cpu: float  # Of the coordinator, the workers and Postgres.
+    workers_cpu: float
+    coordinator_cpu: float
+    postgres_cpu: float
     analysis_cpu: float  # With the workers' start and their loading of the models.
     ingest_cpu: float  # With the coordinator's start, and Postgres's share.
     settling_wall: float
     worker_peak: float
     coordinator_peak: float
     summary: dict[str, Any]
+
+    @property
+    def cpu(self) -> float:
+        return self.workers_cpu + self.coordinator_cpu + self.postgres_cpu
 
     @property
     def share_after_analysis(self) -> float:
@@ -78,7 +84,9 @@ def measure(home: Path, *arguments: object) -> Cost:
     ingest = [one["total"] + one["postgres"] - postgres_before for one in of("ingested")]
     return Cost(
         wall=wall,
-        cpu=end["total"] + workers + _postgres_cpu(home) - postgres_before,
+        workers_cpu=workers,
+        coordinator_cpu=end["total"],
+        postgres_cpu=_postgres_cpu(home) - postgres_before,
         analysis_cpu=workers - sum(entry["cpu"] for entry in of("settle")),
         ingest_cpu=sum(ingest),
         settling_wall=sum(entry["wall"] for entry in of("settle")),

@@ -66,6 +66,9 @@ class Bench:
             compare("500 articles, against the floor", cost.wall, floor)
             share = f"{cost.share_after_analysis:.0%}"
             report("The share of the work after analysis", share, f"of {cost.cpu:.0f} CPU s")
+            for part in ("workers", "coordinator", "postgres"):
+                each = getattr(cost, f"{part}_cpu") / 500 * 1000
+                report(f"CPU time for an article: {part}", f"{each:.0f} ms")
             report("Peak memory of a worker", f"{cost.worker_peak:.0f} MB")
             with connect(home=home) as database:
                 pairs, seconds = cross_encoder_seconds(database)
