@@ -5,7 +5,6 @@ As a program it is `jcoref` itself, with workers that log what each of their tas
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -111,7 +110,8 @@ def _postgres_cpu(home: Path) -> float:
 
 
 def _log(step: str, **figures: float) -> None:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # Not ru_maxrss, which a process inherits from the one that started it.
+    peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
     entry = {"step": step, "pid": os.getpid(), "total": time.process_time(), "peak": peak}
     with Path(os.environ[LOG]).open("a") as log:
         log.write(json.dumps(entry | figures) + "\n")

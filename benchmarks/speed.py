@@ -125,8 +125,9 @@ class Bench:
             # Duplicates are not stored, so a step may be taken again, which changes nothing.
             for start in range(round(int(stored.split()[-1]) / STEP) * STEP, size, STEP):
                 cost = self._run(home, articles[start : min(start + STEP, size)])
-                peak = f"{cost.coordinator_peak:.0f} MB"
-                report(f"The coordinator, {name} from {start:,}", peak, f"{cost.wall:.0f} s")
+                if cost.summary["resolved"]:
+                    peak = f"{cost.coordinator_peak:.0f} MB"
+                    report(f"The coordinator, {name} from {start:,}", peak, f"{cost.wall:.0f} s")
         night = articles[size : size + NIGHT]
         with self._server(copy_of=home) as copy:
             full = self._run(copy, night)
