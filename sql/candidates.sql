@@ -12,10 +12,3 @@ SELECT left_document_id, right_document_id, links
 FROM candidates
 WHERE left_document_id = ANY(CAST(:document_ids AS bigint[]))
    OR right_document_id = ANY(CAST(:document_ids AS bigint[]));
-
--- name: take
--- The same, which are deleted.
-DELETE FROM candidates
-WHERE left_document_id = ANY(CAST(:document_ids AS bigint[]))
-   OR right_document_id = ANY(CAST(:document_ids AS bigint[]))
-RETURNING left_document_id, right_document_id, links;

@@ -25,5 +25,5 @@ def copy_rows(
 
 
 def number_array(values: list[int] | list[float]) -> str:
-    """An array literal, made ten times as fast as psycopg makes it."""
+    """An array literal, made without psycopg's Python call for each element."""
     return f"{{{repr(values)[1:-1]}}}"

@@ -27,7 +27,7 @@ _one_at_a_time = threading.Lock()  # The models are not for two threads.
 
 @dataclass(frozen=True)
 class Brief:
-    """What every task of a run must know. It is small, as each task carries it."""
+    """What every task of a run must know. Each task carries it."""
 
     run: Run
     model: Model

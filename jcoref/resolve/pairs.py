@@ -17,7 +17,7 @@ from jcoref.resolve.word_features import WordFeatures
 
 _WORDS = slice(len(AFFINITY_FEATURES), len(AFFINITY_FEATURES) + len(WORD_FEATURES))
 _ROLES = slice(_WORDS.stop, _WORDS.stop + len(ROLE_FEATURES))
-# No shared role lifts a pair over the bar if its strongest link is weaker than this.
+# A pair whose strongest link is weaker than this is too far under the bar to get role features.
 _WORTH_A_JOIN = 0.2
 
 

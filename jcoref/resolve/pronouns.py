@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from jcoref.analysis.records import Analysis
-from jcoref.resolve.names.vocabulary import word_set
+from jcoref.analysis.syntax import word_set
 from jcoref.resolve.partition import Partition
 from jcoref.resolve.sieves.clusters import Clusters, Profile
 from jcoref.resolve.sieves.constructs import FIRST_PERSON, FIRST_PERSON_PLURAL, related

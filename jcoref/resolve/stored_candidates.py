@@ -61,7 +61,10 @@ def inherit_candidates(connection: Connection, heirs: Mapping[int, int]) -> None
     theirs = candidates_around(connection, {one // MENTIONS_PER_DOCUMENT for one in heirs})
     passed = np.isin(theirs.ends, list(heirs)).any(axis=1)
     ends = [sorted(heirs.get(end, end) for end in link) for link in theirs.ends[passed].tolist()]
-    own = _unpack(connection, "take", {one // MENTIONS_PER_DOCUMENT for one in heirs.values()})
+    document_ids = list({one // MENTIONS_PER_DOCUMENT for one in heirs.values()})
+    own = candidates_around(connection, document_ids)
+    forget = load_queries("analyses")["forget_candidates"]
+    connection.execute(forget, {"document_ids": document_ids})
     every = np.concatenate([own.ends, np.array(ends, np.int64).reshape(-1, 2)])
     distinct, first = np.unique(every, axis=0, return_index=True)
     affinities = np.concatenate([own.affinities, theirs.affinities[passed]])

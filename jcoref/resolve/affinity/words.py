@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from jcoref.analysis.syntax import word_set
 from jcoref.lexicon.words import load_lexicon
-from jcoref.resolve.names.vocabulary import word_set
 from jcoref.stories.terms import background_shares, rarity, stem_hash
 
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")

@@ -2,8 +2,9 @@
 
 import re
 
+from jcoref.analysis.syntax import word_set
 from jcoref.resolve.names.spelling import Words, name_words
-from jcoref.resolve.names.vocabulary import JOINING_WORDS, REGIONS, USUAL_NAMES, word_set
+from jcoref.resolve.names.vocabulary import JOINING_WORDS, REGIONS, USUAL_NAMES
 
 COMMON_SURNAMES = word_set("""
     adams ahmed ali allen alvarez anderson bailey baker bell bennett brooks brown butler campbell

@@ -7,13 +7,14 @@ from typing import Any, TypeAlias
 from sqlalchemy import Connection
 
 from jcoref.analysis.records import MENTIONS_PER_DOCUMENT
+from jcoref.analysis.syntax import word_set
 from jcoref.db.queries import fetch_rows, load_queries
 from jcoref.resolve.names.ambiguity import CALLINGS, is_generic, region_after
 from jcoref.resolve.names.choice import Name, key_of, variants
 from jcoref.resolve.names.listed import NameList
 from jcoref.resolve.names.namesakes import Anchor
 from jcoref.resolve.names.spelling import acronyms, name_words, usual_name
-from jcoref.resolve.names.vocabulary import USUAL_NAMES, word_set
+from jcoref.resolve.names.vocabulary import USUAL_NAMES
 
 Members: TypeAlias = Sequence[Any]
 

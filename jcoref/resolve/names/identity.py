@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from jcoref.analysis.nouns import FAMILY_FIRST, gender_of
+from jcoref.analysis.syntax import word_set
 from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.names.spelling import name_words, person, usual_name
-from jcoref.resolve.names.vocabulary import USUAL_NAMES, word_set
+from jcoref.resolve.names.vocabulary import USUAL_NAMES
 from jcoref.resolve.partition import Marks
 
 # A committee is never a senate, whatever else their names say.

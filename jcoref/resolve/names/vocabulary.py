@@ -1,8 +1,6 @@
 """What jcoref knows about English names. Every entry is spelled as `name_words` gives it."""
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+from jcoref.analysis.syntax import word_set
 
 
 def word_groups(lines: str) -> list[list[str]]:

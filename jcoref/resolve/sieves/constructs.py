@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from jcoref.analysis.records import Construct
+from jcoref.analysis.syntax import word_set
 from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.names.spelling import acronyms, name_words, usual_name
-from jcoref.resolve.names.vocabulary import word_set
 from jcoref.resolve.sieves.clusters import Clusters
 from jcoref.resolve.sieves.phrases import Phrase
 

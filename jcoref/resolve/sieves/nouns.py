@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from jcoref.resolve.names.vocabulary import word_set
+from jcoref.analysis.syntax import word_set
 from jcoref.resolve.sieves.clusters import Antecedents, Clusters
 from jcoref.resolve.sieves.phrases import Phrase
 

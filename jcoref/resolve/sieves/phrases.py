@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from jcoref.analysis.records import Analysis, Mention
+from jcoref.analysis.syntax import word_set
 from jcoref.resolve.names.spelling import (
     PLACE_TYPES,
     Person,
@@ -14,7 +15,7 @@ from jcoref.resolve.names.spelling import (
     person,
     usual_name,
 )
-from jcoref.resolve.names.vocabulary import COURTESY_GENDERS, word_set
+from jcoref.resolve.names.vocabulary import COURTESY_GENDERS
 
 Determiner: TypeAlias = Literal["definite", "possessive", "indefinite", "bare"]
 

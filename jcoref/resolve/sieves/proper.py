@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from jcoref.analysis.syntax import word_set
 from jcoref.resolve.names.ambiguity import is_generic
 from jcoref.resolve.names.spelling import Words
-from jcoref.resolve.names.vocabulary import JOINING_WORDS, USUAL_NAMES, word_set
+from jcoref.resolve.names.vocabulary import JOINING_WORDS, USUAL_NAMES
 from jcoref.resolve.sieves.clusters import NEAREST, Antecedents, Clusters, Profile
 from jcoref.resolve.sieves.phrases import Phrase
 
