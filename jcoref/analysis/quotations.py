@@ -52,7 +52,7 @@ def _scan(
     """A paragraph's quotations, and the reporting verbs outside them with sentence and subject."""
     quotations: list[Quotation] = []
     reporters = []
-    inside = False
+    inside = nested = False  # In a quotation, and in what its speaker quotes in turn.
     mark = ""
     for number, sentence in enumerate(paragraph):
         for word in sentence.words:
@@ -61,13 +61,16 @@ def _scan(
                     quotations[-1].is_closed, inside = True, False
                 elif not inside and _opens(word, text):
                     quotations.append(Quotation(number, number, word.start))
-                    inside, mark = True, word.text
+                    inside, nested, mark = True, False, word.text
+                elif inside and word.text == "'":
+                    nested = _starts_word(word, text) or (nested and word.tag == "POS")
             elif inside:
                 if quotations[-1].start >= sentence.words[word.index - 1].start and word.index == 0:
                     quotations[-1].first_sentence = number
                 quotations[-1].last_sentence = number
-                if word.span and word.span.form == "pronoun" and word.span.head is word:
-                    quotations[-1].pronouns.append(word.span)
+                span = word.span
+                if span and span.form == "pronoun" and span.head is word and not nested:
+                    quotations[-1].pronouns.append(span)
             elif word.lemma in REPORTING_VERBS and (subject := _reporter(word, sentence)):
                 reporters.append((number, word, subject))
     return quotations, reporters
@@ -79,6 +82,11 @@ def _opens(word: Word, text: str) -> bool:
     return text[word.start] != "”" and word.text != "''"
 
 
+def _starts_word(mark: Word, text: str) -> bool:
+    before, after = text[mark.start - 1], text[mark.start + 1 : mark.start + 2]
+    return text[mark.start] != "’" and not before.isalnum() and after.isalpha()
+
+
 def _closes(word: Word, mark: str, text: str) -> bool:
     if mark == "'":
         return word.text == "'" and word.tag != "POS"
@@ -88,8 +96,11 @@ def _closes(word: Word, mark: str, text: str) -> bool:
 def _reporter(verb: Word, sentence: Sentence) -> Span | None:
     if verb.tag not in VERB_TAGS or verb.child("auxpass"):
         return None
+    if verb.dep == "acl" and verb.tag == "VBN":  # "A video posted online" says nothing.
+        return None
     subject = subject_of(verb)
-    if subject is None and verb.index + 1 < len(sentence.words):  # '"...," said Smith.'
+    may_invert = verb.lemma != "tell" and verb.index + 1 < len(sentence.words)
+    if subject is None and may_invert:  # '"...," said Smith.'
         subject = verb.child("dobj", "npadvmod", "attr") or sentence.words[verb.index + 1]
     if subject is not None and subject.lower in RELATIVE_PRONOUNS:
         subject = antecedent_of(subject)

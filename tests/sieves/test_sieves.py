@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+from dataclasses import replace
 
 import pytest
 
@@ -14,6 +16,8 @@ from jcoref.resolve.sieves import apply_sieves
     ("rule", "text"),
     [
         ("speaker", '"[I] will not resign," Maria [Keller] said.'),
+        ("speaker", '"[I] will not resign," the Ohio [Democrat] said.'),
+        ("speaker", '"Go home," Maria [Keller] said in a clip posted online. "[I] am fine."'),
         ("exact_string", "Voters in [Ohio] met on a farm. The farm lies in [Ohio]."),
         ("exact_string", "The old [bridge] was closed. Workers painted the old [bridge]."),
         ("relaxed_string", "Joseph [Keller] won the race. The crowd cheered for Joe [Keller]."),
@@ -21,6 +25,7 @@ from jcoref.resolve.sieves import apply_sieves
         ("exact_string", "A fire began in Fresno, [Calif.], today. It spread across [California]."),
         ("role_title", "On Monday, [President] Maria [Keller] visited the town."),
         ("appositive", "Maria [Keller], the [mayor], opened the school."),
+        ("appositive", "She sued [Microsoft], a software [company], in May."),
         ("predicate_nominative", "Maria [Keller] is the [mayor] of the town."),
         ("acronym", "The Harbor Transit [Authority] met. Riders blamed the [HTA] for delays."),
         ("strict_head_1", "The town built a wooden [bridge]. Children play on the [bridge]."),
@@ -54,10 +59,45 @@ def test_each_sieve_merges_under_its_own_name(sieve, rule, text):
         "Thomas [Keller] spoke first. Thomas [Keller] Jr. spoke last.",
         "Maria [Keller] arrived. Mr. [Keller] stayed at home.",
         "[Safety] is a major [concern].",
+        "The bill went to the [state] [Senate] on Monday.",
+        "Aboard Air Force [One], [chief] of staff Paul Lund denied it.",
+        "They toured a [school], [Microsoft], and a farm.",
+        "She met the Secretary of [State] on Monday. Voters in this [state] were not told.",
+        '"He kept shouting, ‘[I] am the boss,’ all night," Maria [Keller] said.',
     ],
 )
 def test_look_alikes_stay_apart(sieve, text):
     assert sieve(text).pattern == "ab"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Maria [Keller] was a [student] then.",
+        "The town built a wooden [bridge]. " + "Rain fell all day. " * 40 + "The [bridge] shook.",
+    ],
+    ids=["description", "distant"],
+)
+def test_a_doubtful_pair_is_left_to_the_scorer_except_in_the_story_scope(sieve, text):
+    assert (sieve(text).pattern, sieve(text, scope="story").pattern) == ("ab", "aa")
+
+
+def test_an_adjective_that_the_tagger_took_for_a_place_is_no_name(sieve):
+    resolved = sieve("Two Chilean miners were saved. The Chilean government thanked them.")
+    analysis = resolved.analyses[0]
+    miners = next(mention for mention in analysis.mentions if mention.head == "miners")
+    word = replace(miners, text="Chilean", head="chilean", name="Chilean", name_type="GPE")
+    analysis.mentions = [
+        replace(word, form="proper", mention_id=miners.mention_id + number, **_span(found))
+        for number, found in enumerate(re.finditer("Chilean", analysis.text))
+    ]
+    partition = Partition.of_singletons(mention.mention_id for mention in analysis.mentions)
+    apply_sieves([analysis], {1}, partition, scope="document")
+    assert partition.merges == []
+
+
+def _span(found):
+    return {"start_char": found.start(), "head_char": found.start(), "end_char": found.end()}
 
 
 def test_a_surname_stays_with_the_one_who_goes_by_it(sieve):

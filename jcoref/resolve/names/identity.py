@@ -9,7 +9,7 @@ from typing import Any
 from jcoref.analysis.nouns import FAMILY_FIRST, gender_of
 from jcoref.analysis.syntax import word_set
 from jcoref.lexicon.words import load_lexicon
-from jcoref.resolve.names.spelling import name_words, person, usual_name
+from jcoref.resolve.names.spelling import Words, name_words, person, usual_name
 from jcoref.resolve.names.vocabulary import USUAL_NAMES
 from jcoref.resolve.partition import Marks
 
@@ -73,10 +73,15 @@ def _claims(name: str, label: str | None) -> _Claims:
     claims = (("is_person", 1, 0),) if len(usual) > 1 or usual[0] in _BODIES else ()
     if usual in USUAL_NAMES:
         claims += (("bearer", 1, " ".join(usual)),)
-    head = usual[usual.index("of", 1) - 1] if "of" in usual[1:] else usual[-1]
-    if head in _BODIES:
-        claims += (("body", 1, "white house" if usual[-2:] == ("white", "house") else head),)
-    return claims
+    head = name_head(usual)
+    return (*claims, ("body", 1, " ".join(head))) if head[-1] in _BODIES else claims
+
+
+def name_head(name: Words) -> Words:
+    """The words that say what a name's bearer is. The White House is no kind of house."""
+    if "of" in name[1:]:
+        name = name[: name.index("of", 1)]
+    return name[-2:] if name[-2:] == ("white", "house") else name[-1:]
 
 
 def _place(name: str) -> int | None:

@@ -1,6 +1,7 @@
 """The high-precision sieves of Lee et al. 2012, Table 1, most precise first."""
 
 from collections.abc import Sequence, Set
+from functools import partial
 from typing import Literal
 
 from jcoref.analysis.records import Analysis
@@ -40,12 +41,15 @@ def apply_sieves(
     for sieve in (proper.match_names, match_strings, nouns.match_relaxed_strings):
         for text in texts:
             sieve(text, clusters)
-    constructs.match_constructs(syntax, clusters, {a.document_id: a.text for a in ordered})
+    wary = scope == "document"
+    constructs.match_constructs(
+        syntax, clusters, {a.document_id: a.text for a in ordered}, wary=wary
+    )
     for sieve in (
         constructs.match_acronyms,
         constructs.match_demonyms,
         proper.match_personal_names,
-        nouns.match_heads,
+        partial(nouns.match_heads, wary=wary),
         proper.match_name_ends,
         proper.match_name_starts,
     ):

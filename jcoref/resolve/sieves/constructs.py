@@ -50,16 +50,24 @@ def _is_one_person(speaker: Phrase, clusters: Clusters) -> bool:
     if speaker.is_pronoun:
         return speaker.mention.head in ("he", "she", "i", "who")
     profile = clusters.profile(speaker)
-    return "animate" in profile.animacies and "plural" not in profile.numbers and not profile.names
+    is_thing = profile.names and profile.types != {"NORP"}  # "The Ohio Democrat" is a person.
+    return "animate" in profile.animacies and "plural" not in profile.numbers and not is_thing
 
 
 def match_constructs(
-    constructs: Sequence[Construct], clusters: Clusters, texts: Mapping[int, str]
+    constructs: Sequence[Construct], clusters: Clusters, texts: Mapping[int, str], *, wary: bool
 ) -> None:
-    """Join what titles, appositives, relative pronouns and "X is Y" say is one thing."""
+    """Join what titles, appositives, relative pronouns and "X is Y" say is one thing.
+
+    `wary` leaves "Keller is a lawyer" to the scorer.
+    """
     for relation, rule in _RULES.items():
         for one, other in related(constructs, relation, clusters):
+            if relation == "title" and one.mention.slot != "human":  # "The state Assembly".
+                continue
             if relation == "copula" and not _identifies(one, other, clusters):
+                continue
+            if relation == "copula" and wary and not _singles_out(one, other):
                 continue
             if relation == "appositive" and not _explains(one, other, texts):
                 continue
@@ -75,6 +83,13 @@ def _identifies(one: Phrase, other: Phrase, clusters: Clusters) -> bool:
     return all(phrase.has_own_name or phrase.determiner == "definite" for phrase in (one, other))
 
 
+def _singles_out(predicate: Phrase, subject: Phrase) -> bool:
+    """Whether "X is Y" gives a name to something, or a definite description to someone."""
+    is_definite = predicate.determiner in ("definite", "possessive")
+    is_known = subject.has_own_name or subject.is_pronoun
+    return predicate.has_own_name or (is_definite and is_known)
+
+
 def _explains(one: Phrase, other: Phrase, texts: Mapping[int, str]) -> bool:
     """Whether an appositive is more than the parser's guess at a list or a headline."""
     first, second = sorted((one, other), key=lambda phrase: phrase.mention.start_char)
@@ -83,11 +98,16 @@ def _explains(one: Phrase, other: Phrase, texts: Mapping[int, str]) -> bool:
     between = texts[first.mention.document_id][first.mention.end_char : second.mention.start_char]
     if len(between) > _APPOSITIVE_CHARS or _NO_APPOSITION.search(between):
         return False
-    if first.has_own_name or second.has_own_name:
+    if first.person or second.person or (first.has_own_name and second.has_own_name):
         return True
-    # With no name on either side, only "the suspect, a student," is safe.
-    is_listed = first.determiner == second.determiner
-    return "," in between and not is_listed and first.mention.slot == second.mention.slot
+    # Without a person, the articles must tell it from a list: "Acme, a bank", "its rival, Acme".
+    if second.has_own_name:
+        is_known = first.determiner in ("definite", "possessive")
+        return is_known and first.mention.slot == second.mention.slot
+    if first.has_own_name:
+        return between.strip() == "," and second.determiner in ("definite", "indefinite")
+    is_described = second.determiner == "indefinite" != first.determiner
+    return "," in between and is_described and first.mention.slot == second.mention.slot
 
 
 def match_acronyms(phrases: Sequence[Phrase], clusters: Clusters) -> None:

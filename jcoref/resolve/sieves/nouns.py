@@ -19,6 +19,7 @@ _VAGUE_NOUNS = word_set("""
     way week year
 """)
 _CONTRASTS = word_set("another different earlier first last latest new next other previous second")
+_FRESH_CHARS = 600  # About four sentences.
 
 # Each pass: whether the antecedent itself must have the phrase's modifiers, and whether its
 # cluster must have all the words of the phrase's cluster.
@@ -92,8 +93,11 @@ def match_relaxed_strings(phrases: Sequence[Phrase], clusters: Clusters) -> None
                 clusters.join(other, phrase, "relaxed_string")
 
 
-def match_heads(phrases: Sequence[Phrase], clusters: Clusters) -> None:
-    """Join a definite phrase to the only earlier cluster with its head that covers its words."""
+def match_heads(phrases: Sequence[Phrase], clusters: Clusters, *, wary: bool) -> None:
+    """Join a definite phrase to the only earlier cluster with its head that covers its words.
+
+    `wary` leaves all but the plain cases to the scorer.
+    """
     groups = list(_by_head(phrases, _points_back))
     for rule in _HEAD_PASSES:
         groups = [group for group in groups if len(set(map(clusters.of, group))) > 1]
@@ -104,7 +108,8 @@ def match_heads(phrases: Sequence[Phrase], clusters: Clusters) -> None:
                     continue
                 if _points_back(phrase):
                     fitting = [p for p in seen.nearest(rule) if _covers(p, phrase, clusters, rule)]
-                    if len(fitting) == 1 and _is_particular(fitting[0], phrase):
+                    is_clear = len(fitting) == 1 and _is_particular(fitting[0], phrase)
+                    if is_clear and (not wary or _is_plain(fitting[0], phrase)):
                         clusters.join(fitting[0], phrase, rule)
                 seen.add(rule, phrase)
 
@@ -116,6 +121,12 @@ def _covers(antecedent: Phrase, phrase: Phrase, clusters: Clusters, rule: str) -
     if in_cluster and not clusters.profile(phrase).words <= clusters.profile(antecedent).words:
         return False
     return clusters.agree(antecedent, phrase)
+
+
+def _is_plain(antecedent: Phrase, phrase: Phrase) -> bool:
+    """Whether the antecedent is fresh, and no name like the "State" of "Secretary of State"."""
+    gap = phrase.mention.start_char - antecedent.mention.end_char
+    return gap <= _FRESH_CHARS and len(antecedent.written) != 1
 
 
 def _is_particular(antecedent: Phrase, phrase: Phrase) -> bool:

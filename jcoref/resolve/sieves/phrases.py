@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from jcoref.analysis.records import Analysis, Mention
 from jcoref.analysis.syntax import word_set
+from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.names.spelling import (
     PLACE_TYPES,
     Person,
@@ -146,6 +147,8 @@ def _read_name(phrase: Phrase, text: str) -> None:
     if _CONJUNCT.match(after) or not name_words(mention.name):
         return
     if mention.name_type != "PERSON":
+        if _is_adjective(mention, text):
+            return
         # "The Israeli Defense Ministry", "northern Syria" and "Flight 17" are names of their own.
         front, back = _NAME_FRONT.search(before), _NAME_BACK.match(after)
         is_first_word = front and mention.start_char + front.start() == mention.sentence_start
@@ -159,6 +162,14 @@ def _read_name(phrase: Phrase, text: str) -> None:
     phrase.written, phrase.person = name_words(mention.name), person(mention.name)
     courtesy = COURTESY_GENDERS.get(phrase.word_before) or COURTESY_GENDERS.get(phrase.written[0])
     phrase.gender = courtesy or (mention.gender if phrase.person.first else None)
+
+
+def _is_adjective(mention: Mention, text: str) -> bool:
+    """Whether the tagger took the "Chilean" of "Chilean miners" for a place or a body."""
+    if mention.name_type == "NORP" or mention.text.lower() != mention.head:
+        return False
+    is_modifier = text[mention.end_char : mention.end_char + 2].islower()
+    return is_modifier and bool(load_lexicon().pertainym(mention.head))
 
 
 def _is_no_name(words: str) -> bool:

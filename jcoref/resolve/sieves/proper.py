@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from jcoref.analysis.syntax import word_set
 from jcoref.resolve.names.ambiguity import is_generic
+from jcoref.resolve.names.identity import name_head
 from jcoref.resolve.names.spelling import Words
 from jcoref.resolve.names.vocabulary import JOINING_WORDS, USUAL_NAMES
 from jcoref.resolve.sieves.clusters import NEAREST, Antecedents, Clusters, Profile
@@ -145,7 +146,7 @@ def match_name_starts(phrases: Sequence[Phrase], clusters: Clusters) -> None:
 
 def _ends(phrase: Phrase) -> Iterable[Words]:
     name = phrase.name
-    if JOINING_WORDS.isdisjoint(name) and name[-2:] != ("white", "house"):
+    if JOINING_WORDS.isdisjoint(name) and len(name_head(name)) == 1:
         return [name[start:] for start in range(max(1, len(name) - NEAREST), len(name))]
     return ()
 
