@@ -19,6 +19,8 @@ MOST_WORKERS_BY_DEFAULT = 8
 SCHEDULER_SECONDS = 10
 _IDLE_SECONDS = 60
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
+# Where psutil is installed, loky takes the loading of the models for a leak, and starts over.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def _local(count: int | None) -> Iterator[Workers]:
         timeout=_IDLE_SECONDS,
         initializer=_prepare_process,
         initargs=(os.getpid(),),
-        env=_ONE_THREAD,
+        env=_ONE_THREAD | _NO_RESTARTS,
     )
     try:
         yield Workers(count, pool, BrokenExecutor)
