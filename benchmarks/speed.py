@@ -13,16 +13,16 @@ import os
 import shutil
 import statistics
 import subprocess
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks import corrections, queries
+from benchmarks import commands, corrections, queries
 from benchmarks.floor import floor_seconds
 from benchmarks.job import Cost, jcoref, measure, running
 from jcoref.db.database import connect
@@ -31,7 +31,7 @@ from jcoref.resolve.model import load_model, save_model
 NIGHT = 100
 STEP = 1000
 ARTICLES_A_DAY = 2000
-PARTS = ("floor", "lee", "quiet", "length", "story", "archive", "squeezed")
+PARTS = ("floor", "lee", "quiet", "length", "story", "archive", "squeezed", "commands")
 
 Article = dict[str, Any]
 
@@ -87,8 +87,9 @@ class Bench:
     def quiet(self) -> None:
         with self._server() as home:
             self._run(home, self.bulk[:20])
-            idle = [_seconds(home, "run") for _ in range(5)]
-            one = [_seconds(home, "run", self._file([article])) for article in self.bulk[20:25]]
+            run = partial(jcoref, home, "run")
+            idle = [commands.seconds(run) for _ in range(5)]
+            one = [commands.seconds(partial(run, self._file([it]))) for it in self.bulk[20:25]]
         report("`run` with nothing to do", f"{statistics.median(idle):.2f} s", "median of 5")
         report("`run` with one new article", f"{statistics.median(one):.2f} s", "median of 5")
 
@@ -117,8 +118,29 @@ class Bench:
         dates = ((first + place * gap).isoformat() for place in range(len(self.bulk)))
         self._night("squeezed", [one | {"published": next(dates)} for one in self.bulk])
 
+    def commands(self) -> None:
+        with self._server() as home:
+            self._run(home, self.bulk[:NIGHT])
+            small = list(commands.measure(home))
+        with self._server(copy_of=self._grow("archive", self.bulk)) as home:
+            for few, many in zip(small, commands.measure(home), strict=True):
+                shell, python = (
+                    f"{one:.2f} s and {other:.2f} s" if one and other else "not timed"
+                    for one, other in zip(few[1:], many[1:], strict=True)
+                )
+                sizes = f"{NIGHT} and {self.archive_size:,} articles"
+                report(f"`{few.command}` on {sizes}", shell, f"from Python {python}")
+
     def _night(self, name: str, articles: Sequence[Article]) -> Path:
-        """Grow an archive to its size, and time the next night in a copy of it."""
+        """Time the night after an archive's last, in a copy of it."""
+        home, size = self._grow(name, articles), self.archive_size
+        night = articles[size : size + NIGHT]
+        with self._server(copy_of=home) as copy:
+            full = self._run(copy, night)
+        compare(f"A night into {size:,} ({name}) and into none", full.wall, self._alone(night).wall)
+        return home
+
+    def _grow(self, name: str, articles: Sequence[Article]) -> Path:
         home, size = self.work / name, self.archive_size
         with running(home):
             stored = jcoref(home, "sql", "SELECT count(*) FROM articles", "--format", "csv")
@@ -128,10 +150,6 @@ class Bench:
                 if cost.summary["resolved"]:
                     peak = f"{cost.coordinator_peak:.0f} MB"
                     report(f"The coordinator, {name} from {start:,}", peak, f"{cost.wall:.0f} s")
-        night = articles[size : size + NIGHT]
-        with self._server(copy_of=home) as copy:
-            full = self._run(copy, night)
-        compare(f"A night into {size:,} ({name}) and into none", full.wall, self._alone(night).wall)
         return home
 
     def _size(self, home: Path) -> None:
@@ -179,12 +197,6 @@ class Bench:
                 os.sync()
             with running(home):
                 yield home
-
-
-def _seconds(home: Path, *arguments: object) -> float:
-    started = time.monotonic()
-    jcoref(home, *arguments)
-    return time.monotonic() - started
 
 
 def main() -> None:
