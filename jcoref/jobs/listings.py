@@ -87,8 +87,19 @@ def listing(database: Database, name: str, **filters: Unpack[Filters]) -> Listin
             "limit": filters.get("limit", 50),
             "offset": filters.get("offset", 0),
         }
-        rows = connection.execute(queries[name], parameters | run).mappings()
-        return Listing(list(rows.keys()), [dict(row) for row in rows])
+        if parameters["one_offs"] and parameters["limit"] and order == "top" and name != "stories":
+            # One-off mentions rank last, and a well-known name is in very many of them.
+            ranks_last = text and name == "events"  # In a search, so do reporting verbs.
+            repeated = {"one_offs": False, "background": searching and not ranks_last}
+            found = _fetch(connection, name, parameters | run | repeated)
+            if len(found.rows) == parameters["limit"]:
+                return found
+        return _fetch(connection, name, parameters | run)
+
+
+def _fetch(connection: Connection, name: str, parameters: dict[str, Any]) -> Listing:
+    rows = connection.execute(load_queries("listings")[name], parameters).mappings()
+    return Listing(list(rows.keys()), [dict(row) for row in rows])
 
 
 def _words(text: str | None) -> str | None:

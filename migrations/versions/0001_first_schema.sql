@@ -165,13 +165,13 @@ CREATE INDEX event_summaries_source_count_idx ON event_summaries (source_count, 
 CREATE INDEX event_summaries_story_id_idx ON event_summaries (story_id);
 
 CREATE TABLE participants (
-    event_id BIGINT NOT NULL,
     entity_id BIGINT NOT NULL,
+    event_id BIGINT NOT NULL,
     mention_count INTEGER NOT NULL,
     role TEXT NOT NULL,
-    CONSTRAINT participants_pkey PRIMARY KEY (event_id, entity_id, role)
+    CONSTRAINT participants_pkey PRIMARY KEY (entity_id, event_id, role)
 );
-CREATE INDEX participants_entity_id_idx ON participants (entity_id, event_id);
+CREATE INDEX participants_event_id_idx ON participants (event_id);
 
 CREATE TABLE entity_summaries (
     entity_id BIGINT NOT NULL,

@@ -43,6 +43,19 @@ def test_the_news_comes_first_and_the_rest_on_request(listed, news):
     assert "time" in listed("type", "entities", "--all")
 
 
+@pytest.mark.parametrize("name", ["events", "entities"])
+@pytest.mark.parametrize(
+    "filters",
+    [{"text": "Vessary"}, {"text": "police OR said"}, {"entity": "Vessary"}, {"everything": True}],
+)
+def test_a_page_is_a_slice_of_the_whole_listing(news, name, filters):
+    whole = listings.listing(news, name, limit=None, **filters).rows
+    assert whole
+    for offset in range(0, len(whole), max(len(whole) // 12, 1)):
+        page = listings.listing(news, name, limit=3, offset=offset, **filters).rows
+        assert page == whole[offset : offset + 3]
+
+
 def test_filters_of_events(listed, ids):
     arrest = ids["arrest"]
     assert listed("event_id", "events", "--text", "arrests Vessary")[0] == arrest

@@ -80,11 +80,11 @@ event_summaries = Table(
 participants = Table(
     "participants",
     metadata,
+    _key("entity_id"),  # First in the key, which alone then lists an entity's events and roles.
     _key("event_id"),
-    _key("entity_id"),
     _count("mention_count"),
     Column("role", Text, primary_key=True),
-    Index("participants_entity_id_idx", "entity_id", "event_id"),
+    Index("participants_event_id_idx", "event_id"),
 )
 
 entity_summaries = Table(
