@@ -16,7 +16,7 @@ from jcoref.analysis.given import place_mentions
 from jcoref.analysis.parser import load_parser
 from jcoref.analysis.quotations import find_speakers
 from jcoref.analysis.records import MENTIONS_PER_DOCUMENT, Analysis, GivenMention
-from jcoref.analysis.roles import find_arguments, find_possessors
+from jcoref.analysis.roles import find_arguments, find_neighbours, find_possessors
 from jcoref.analysis.sentences import read_sentences
 from jcoref.analysis.syntax import Sentence
 from jcoref.lexicon.granularity import Granularity
@@ -100,7 +100,7 @@ class Analyser:
             mentions.append(mention)
         arguments = find_arguments(sentence)
         if not self._typed:
-            arguments += find_possessors(sentence)
+            arguments += [*find_neighbours(sentence), *find_possessors(sentence)]
         date_mentions(sentence, mentions, arguments, analysis.published)
         analysis.mentions += mentions
         analysis.arguments += arguments

@@ -14,10 +14,14 @@ from jcoref.analysis.records import Analysis, Mention
 NETWORK_FILE = "encoder.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
-# A stored vector has two parts: the mention in its sentence, and that sentence as a whole.
+# A stored vector has three parts: the mention in its sentence, that sentence as a whole, and the
+# mention's readiness to corefer at all, which is low for a generic noun or a passing "said".
 MENTION_SIZE = 192
 SENTENCE_SIZE = 64
+READINESS_SCALE = 8
 TAG_COUNT = 3
+MENTION, SENTENCE = slice(MENTION_SIZE), slice(MENTION_SIZE, MENTION_SIZE + SENTENCE_SIZE)
+VECTOR_SIZE = MENTION_SIZE + SENTENCE_SIZE + 1
 
 OPENING_PIECE, CLOSING_PIECE = 101, 102
 LONGEST_WINDOW = 126  # In word pieces. A longer sentence is read in parts of equal length.
@@ -107,21 +111,23 @@ class Reading:
         """For the word at each character: the probabilities of no head, an event's, an entity's."""
         if not len(self._states):
             return np.tile(np.array([1, 0, 0], np.float32), (len(head_chars), 1))
-        logits = self._states[self._pieces.of_words(head_chars)[0], -TAG_COUNT:]
+        logits = self._states[self._pieces.of_words(head_chars)[0], SENTENCE.stop : -1]
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
     def vectors(self, mentions: Sequence[Mention]) -> NDArray[np.int8]:
-        """A row for each mention. Only the direction of each of its two parts has a meaning."""
+        """A row for each mention. Of its first two parts only the direction has a meaning."""
         if not mentions or not len(self._states):
-            return np.zeros((len(mentions), MENTION_SIZE + SENTENCE_SIZE), np.int8)
+            return np.zeros((len(mentions), VECTOR_SIZE), np.int8)
         head_starts, head_ends, starts, ends = self._pieces.of_mentions(mentions)
-        own = self._states[:, :MENTION_SIZE]
-        mention_parts = _means(own, head_starts, head_ends) + _means(own, starts, ends)
+        pooled = _means(self._states, head_starts, head_ends) + _means(self._states, starts, ends)
+        readiness = np.rint(pooled[:, -1:] * READINESS_SCALE).clip(-127, 127).astype(np.int8)
         window_starts = np.array([start for start, _ in self._pieces.windows])
-        sentence_parts = np.add.reduceat(self._states[:, MENTION_SIZE:-TAG_COUNT], window_starts)
+        sentence_parts = np.add.reduceat(self._states[:, SENTENCE], window_starts)
         window_of = np.searchsorted(window_starts, head_starts, side="right") - 1
-        return np.hstack([_to_int8(mention_parts), _to_int8(sentence_parts)[window_of]])
+        return np.hstack(
+            [_to_int8(pooled[:, MENTION]), _to_int8(sentence_parts)[window_of], readiness]
+        )
 
 
 def _means(
@@ -156,7 +162,7 @@ class Encoder:
     def read(self, text: str, sentences: Sequence[tuple[int, int]]) -> Reading:
         """Encode these spans of one text. Batches never mix documents, as rounding is by batch."""
         pieces = self._splitter.split(text, sentences)
-        states = np.empty((len(pieces.ids), MENTION_SIZE + SENTENCE_SIZE + TAG_COUNT), np.float32)
+        states = np.empty((len(pieces.ids), VECTOR_SIZE + TAG_COUNT), np.float32)
         for batch in batches_by_length(pieces.windows):
             ids, lengths = pad([pieces.ids[start:end] for start, end in batch])
             (rows,) = self._session.run(None, {"ids": ids, "lengths": lengths})

@@ -63,7 +63,7 @@ class Mention:
 
 
 class Argument(NamedTuple):
-    """A role in an event. `left` and `right` are the nearest entity mentions on either side."""
+    """A role in an event. Lee's system adds `left` and `right`, the nearest entity on each side."""
 
     predicate_id: int
     argument_id: int

@@ -34,9 +34,6 @@ Roles = list[tuple[Role, Word]]
 def find_arguments(sentence: Sentence) -> list[Argument]:
     """The roles of a sentence's events. Its spans are in text order and have their slots."""
     found: dict[Argument, None] = {}
-    entities = [span for span in sentence.spans if span.kind == "entity" and not span.members]
-    by_head = sorted(entities, key=lambda span: span.head.index)
-    heads = [span.head.index for span in by_head]
     for event in sentence.spans:
         if event.kind != "event":
             continue
@@ -44,13 +41,20 @@ def find_arguments(sentence: Sentence) -> list[Argument]:
             for span in _spans_of(word):
                 if span is not event and (role == "time") == (span.slot == "time"):
                     found[Argument(event.mention_id, span.mention_id, role)] = None
-        place = bisect.bisect_left(heads, event.head.index)
-        if place:
-            found[Argument(event.mention_id, by_head[place - 1].mention_id, "left")] = None
-        place = bisect.bisect_right(heads, event.head.index)
-        if place < len(heads):
-            found[Argument(event.mention_id, by_head[place].mention_id, "right")] = None
     return list(found)
+
+
+def find_neighbours(sentence: Sentence) -> Iterator[Argument]:
+    """The nearest entity on each side of an event, which Lee et al. (3.2) count among its roles."""
+    entities = [span for span in sentence.spans if span.kind == "entity" and not span.members]
+    by_head = sorted(entities, key=lambda span: span.head.index)
+    heads = [span.head.index for span in by_head]
+    for event in sentence.spans:
+        if event.kind == "event":
+            if place := bisect.bisect_left(heads, event.head.index):
+                yield Argument(event.mention_id, by_head[place - 1].mention_id, "left")
+            if (place := bisect.bisect_right(heads, event.head.index)) < len(heads):
+                yield Argument(event.mention_id, by_head[place].mention_id, "right")
 
 
 def find_possessors(sentence: Sentence) -> Iterator[Argument]:

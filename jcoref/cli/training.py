@@ -9,6 +9,7 @@ import typer
 from jcoref.cli.options import Format, OutputFormat
 from jcoref.cli.output import print_rows, print_text, say
 from jcoref.cli.progress import show_progress
+from jcoref.errors import UsageError
 
 commands = typer.Typer()
 
@@ -50,7 +51,7 @@ def train(
     news: Annotated[
         list[Path] | None,
         typer.Option(
-            metavar="PATH", help="Articles that the shipped, model-labelled pairs refer to."
+            metavar="PATH", help="Articles that the shipped, model-labelled clusters refer to."
         ),
     ] = None,
     without: Annotated[
@@ -84,7 +85,9 @@ def evaluate(
     split: Annotated[str, typer.Option(help=_SPLIT)] = "dev",
     topic: Topics = None,
     model: Annotated[str, typer.Option(metavar="NAME_OR_DIR", help="The model.")] = "default",
-    mentions: Annotated[Mentions, typer.Option(help="Whose mentions.")] = Mentions.GOLD,
+    mentions: Annotated[
+        Mentions | None, typer.Option(help="Whose mentions. [default: gold]")
+    ] = None,
     stories: Annotated[Stories, typer.Option(help="Whose stories.")] = Stories.PREDICTED,
     singletons: Annotated[
         bool,
@@ -107,8 +110,10 @@ def evaluate(
     from jcoref.evaluation.protocol import Protocol
     from jcoref.jobs import evaluate as job
 
+    if lee and mentions == Mentions.GOLD:
+        raise UsageError("--lee scores the system's own mentions, so it cannot take gold ones.")
     protocol = Protocol(
-        mentions="predicted" if lee else mentions.value,
+        mentions="predicted" if lee or mentions == Mentions.PREDICTED else "gold",
         stories=stories.value,
         singletons=singletons and not lee,
         others=others,

@@ -32,7 +32,7 @@ def train(
     """Learn a model with the design of `model`, and write it to the folder `output`.
 
     A corpus is ECB+, ECB or labelled JSON Lines. The encoder of `model` is kept unless `finetune`
-    is set. `news` holds the articles that the shipped, model-labelled pairs refer to. `without`
+    is set. `news` holds the articles that the shipped, model-labelled clusters refer to. `without`
     names `PARTS` to leave out. The folder changes only once training has succeeded.
     """
     from jcoref.training.joint import train_joint
@@ -43,22 +43,23 @@ def train(
     _check_options(base, finetune, news, without)
     _check_output(output)
     paths = [corpora] if isinstance(corpora, str | Path) else corpora
-    documents = [
-        _kept_apart(document, number)
+    labelled = [
+        [_kept_apart(one, number) for one in read_corpus(path, split or "train", topics=topics)]
         for number, path in enumerate(paths)
-        for document in read_corpus(path, split or "train", topics=topics)
     ]
+    documents = [document for corpus in labelled for document in corpus]
     if not documents:
         raise UsageError("Name at least one labelled corpus.")
+    articles = read_news(news, "train")
     with TemporaryDirectory(prefix="jcoref-model-") as scratch:
         folder = Path(scratch)
-        if base.settings.candidates == "nearest":
+        if not base.settings.from_papers:
             train_joint(
                 base,
-                documents,
+                labelled,
                 folder,
                 finetune=finetune,
-                news=read_news(news),
+                news=articles,
                 without=without,
                 progress=progress,
             )
@@ -67,7 +68,7 @@ def train(
         learns = base.settings.candidates != "none"
         goes_on = base.settings.encoder and not finetune and "finetuning" not in without
         earlier = read_seen(base.folder) if goes_on else ()
-        write_seen(folder, [*earlier, *map(digest, documents if learns else ())])
+        write_seen(folder, [*earlier, *map(digest, [*documents, *articles] if learns else ())])
         output.mkdir(parents=True, exist_ok=True)
         for file in folder.iterdir():
             shutil.copyfile(file, output / file.name)
@@ -79,7 +80,7 @@ def _check_options(
 ) -> None:
     if unknown := sorted(set(without) - set(PARTS)):
         raise UsageError(f"There is no part {unknown[0]!r}. Choose from {', '.join(PARTS)}.")
-    if base.settings.candidates != "nearest" and (finetune or news or without):
+    if base.settings.from_papers and (finetune or news or without):
         raise UsageError(
             f"--finetune, --news and --without are for the default design, not for {base.name}."
         )

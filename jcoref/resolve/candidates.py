@@ -1,7 +1,6 @@
 """Which mentions of a story are compared at all, and the affinity of each such pair."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,14 +8,15 @@ from numpy.typing import NDArray
 from jcoref.analysis.records import Analysis
 from jcoref.resolve.affinity import words
 from jcoref.resolve.affinity.bags import Rows, codes, distinct_pairs
-from jcoref.resolve.affinity.model import AffinityModel, PairFeatures, load_affinity_model
+from jcoref.resolve.affinity.model import PairFeatures, load_affinity_model
 from jcoref.resolve.affinity.table import MentionTable
 from jcoref.resolve.model import Model
+from jcoref.resolve.stored_candidates import Candidates
 
 # A mention is paired with those at these ranks of nearness. The far ones tell a large cluster's
 # look-alikes from its members, which its nearest links alone would not.
-RANKS = (0, 1, 2, 3, 4, 6, 9, 13, 19, 28, 42)
-LEAST_COSINE = 0.42
+RANKS = (0, 1, 2, 3, 5, 8, 13, 21, 34)
+LEAST_COSINE = 0.45
 SAME_LEMMA, RELATED_LEMMA = 0.2, 0.1  # Added to the cosine, for ranking.
 HOPEFUL = 0.25  # Weaker links are kept only between mentions that stronger ones connect.
 
@@ -25,37 +25,23 @@ _REACH = 1500  # Partners are sought among this many mentions: nearby, and from 
 _PAIRS_AT_A_TIME = 20_000
 
 
-class Candidates(NamedTuple):
-    """Pairs of mentions, each once and with the lower ID on the left, in the order of those IDs."""
-
-    left_id: NDArray[np.int64]
-    right_id: NDArray[np.int64]
-    affinity: NDArray[np.float32]
-
-
 def find_candidates(
     analyses: Mapping[int, Analysis], contexts: Mapping[int, Sequence[int]], model: Model
 ) -> Candidates:
     """Pair each pending document's mentions within it and with the documents of its context."""
-    return score_candidates(analyses, contexts, load_affinity_model(model))
-
-
-def score_candidates(
-    analyses: Mapping[int, Analysis], contexts: Mapping[int, Sequence[int]], model: AffinityModel
-) -> Candidates:
     if not any(analyses[document_id].mentions for document_id in contexts):
-        return Candidates(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32))
+        return Candidates(np.empty((0, 2), np.int64), np.empty(0, np.float32))
     table = MentionTable(analyses.values())
     left, right = nearest_pairs(table, contexts)
-    features = PairFeatures(table)
+    features, scorer = PairFeatures(table), load_affinity_model(model)
     affinities = np.empty(len(left), np.float32)
     for start in range(0, len(left), _PAIRS_AT_A_TIME):
         part = slice(start, start + _PAIRS_AT_A_TIME)
         is_event = table.is_event[left[part]] | table.is_event[right[part]]
-        affinities[part] = model.affinities(features.describe(left[part], right[part]), is_event)
+        affinities[part] = scorer.affinities(features.describe(left[part], right[part]), is_event)
     affinities = affinities.round(4)
     kept = _connected(len(table.ids), left, right, affinities >= HOPEFUL)
-    return Candidates(table.ids[left[kept]], table.ids[right[kept]], affinities[kept])
+    return Candidates(table.ids[np.column_stack([left, right])[kept]], affinities[kept])
 
 
 def nearest_pairs(table: MentionTable, contexts: Mapping[int, Sequence[int]]) -> tuple[Rows, Rows]:

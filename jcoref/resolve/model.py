@@ -44,6 +44,11 @@ class Settings:
     links: bool = True
     max_story_mentions: int | None = None
 
+    @property
+    def from_papers(self) -> bool:
+        """Whether this is a paper's system: it compares whole stories, and takes no shortcut."""
+        return self.candidates != "nearest"
+
 
 @dataclass(frozen=True)
 class Regressor:

@@ -77,7 +77,7 @@ class Pairs:
             | (self._beside_absorbed[right] & self._beside_grown[left])
         )
         joined = self.changed
-        if self.rules.settings.candidates == "nearest":
+        if not self.rules.settings.from_papers:
             joined = joined & (self.graph.affinities[self._strongest] >= _WORTH_A_JOIN)
         if joined.any():
             sides, places, mine, theirs = self._sides(joined)

@@ -50,7 +50,7 @@ def run_rounds(
             return 0
         clusters = {mention.mention_id: mention.cluster_id for mention in graph.mentions}
         marks = automatic_marks(connection, clusters, graph.mentions)
-        if rules.settings.candidates == "nearest":  # The papers' systems have no such rule.
+        if not rules.settings.from_papers:
             for cluster_id, held in identity_marks(clusters, graph.mentions).items():
                 marks[cluster_id] |= held
         partition = Partition(clusters, marks)

@@ -7,7 +7,6 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
 from sqlalchemy import Connection
 
 from jcoref.analysis.encoder import Encoder
@@ -20,12 +19,12 @@ from jcoref.resolve.model import Model, Rules, Settings
 from jcoref.resolve.rounds import Begin, run_rounds
 from jcoref.resolve.rule_steps import join_certain, join_pronouns, load_partition, twins
 from jcoref.resolve.stored import forget, load_analyses, store_vectors
-from jcoref.resolve.stored_candidates import Links, store_candidates
+from jcoref.resolve.stored_candidates import store_candidates
 from jcoref.resolve.template_tree import template_candidates
 from jcoref.stories.neighbours import contexts
 
 # A large story takes its new documents this many at a time, so that memory has a bound.
-DOCUMENTS_PER_TURN = 100
+DOCUMENTS_PER_TURN = 30
 
 
 def settle_stories(
@@ -54,10 +53,9 @@ def pair_documents(
     Returns the documents that are ready for the rounds, now or since an interrupted run.
     """
     settings = model.settings
-    turn = connection.execute(
-        load_queries("waves")["next_turn"],
-        {"story_ids": list(story_ids), "limit": None if _whole(settings) else DOCUMENTS_PER_TURN},
-    ).all()
+    limit = None if settings.from_papers else DOCUMENTS_PER_TURN
+    wanted = {"story_ids": list(story_ids), "limit": limit}
+    turn = connection.execute(load_queries("waves")["next_turn"], wanted).all()
     pending: dict[int, list[int]] = defaultdict(list)
     for row in turn:
         if row.state == "analysed":
@@ -100,15 +98,10 @@ def load_encoder(folder: Path, fingerprint: str) -> Encoder:
     return Encoder(folder)
 
 
-def _whole(settings: Settings) -> bool:
-    """Whether every document of a story is compared with every other, as in the papers."""
-    return settings.candidates != "nearest"
-
-
 def _contexts(
     connection: Connection, settings: Settings, story_id: int, pending: list[int]
 ) -> dict[int, list[int]]:
-    if not _whole(settings):
+    if not settings.from_papers:
         return contexts(connection, story_id, pending)
     paired = connection.scalars(load_queries("waves")["paired_in_story"], {"story_id": story_id})
     everyone = sorted([*paired, *pending])
@@ -141,8 +134,7 @@ def _store_candidates(
     }
     if near:
         find = template_candidates if model.settings.candidates == "templates" else find_candidates
-        found = find(own, near, model)
-        store_candidates(connection, Links(np.column_stack(found[:2]), found.affinity))
+        store_candidates(connection, find(own, near, model))
 
 
 def _restore_vectors(connection: Connection, model: Model, analysis: Analysis) -> None:

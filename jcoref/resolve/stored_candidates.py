@@ -19,14 +19,14 @@ _SCALE = 10_000
 _PACKED = np.dtype([("left", "<u4"), ("right", "<u4"), ("affinity", "<u2")])
 
 
-class Links(NamedTuple):
+class Candidates(NamedTuple):
     """Pairs of mention IDs, the lower one first, and the affinity of each."""
 
     ends: NDArray[np.int64]
     affinities: NDArray[np.floating]
 
 
-def store_candidates(connection: Connection, links: Links) -> None:
+def store_candidates(connection: Connection, links: Candidates) -> None:
     """Store candidates between documents that have none with each other yet."""
     documents, places = np.divmod(links.ends, MENTIONS_PER_DOCUMENT)
     order = np.lexsort((*places.T[::-1], *documents.T[::-1]))
@@ -44,12 +44,12 @@ def store_candidates(connection: Connection, links: Links) -> None:
     )
 
 
-def candidates_among(connection: Connection, document_ids: Collection[int]) -> Links:
+def candidates_among(connection: Connection, document_ids: Collection[int]) -> Candidates:
     """The candidates that have both ends in these documents."""
     return _unpack(connection, "among", document_ids)
 
 
-def candidates_around(connection: Connection, document_ids: Collection[int]) -> Links:
+def candidates_around(connection: Connection, document_ids: Collection[int]) -> Candidates:
     """The candidates that have either end in these documents."""
     return _unpack(connection, "around", document_ids)
 
@@ -68,10 +68,10 @@ def inherit_candidates(connection: Connection, heirs: Mapping[int, int]) -> None
     every = np.concatenate([own.ends, np.array(ends, np.int64).reshape(-1, 2)])
     distinct, first = np.unique(every, axis=0, return_index=True)
     affinities = np.concatenate([own.affinities, theirs.affinities[passed]])
-    store_candidates(connection, Links(distinct, affinities[first]))
+    store_candidates(connection, Candidates(distinct, affinities[first]))
 
 
-def _unpack(connection: Connection, query: str, document_ids: Collection[int]) -> Links:
+def _unpack(connection: Connection, query: str, document_ids: Collection[int]) -> Candidates:
     wanted = {"document_ids": list(document_ids)}
     rows = connection.execute(load_queries("candidates")[query], wanted).all()
     packed = np.frombuffer(b"".join(row.links for row in rows), _PACKED)
@@ -79,4 +79,4 @@ def _unpack(connection: Connection, query: str, document_ids: Collection[int]) -
     counts = [len(row.links) // _PACKED.itemsize for row in rows]
     ends = np.repeat(documents, counts, axis=0) * MENTIONS_PER_DOCUMENT
     ends += np.column_stack([packed["left"], packed["right"]])
-    return Links(ends, packed["affinity"] / _SCALE)
+    return Candidates(ends, packed["affinity"] / _SCALE)

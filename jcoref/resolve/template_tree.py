@@ -11,8 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from jcoref.analysis.records import Analysis
 from jcoref.errors import JcorefError
-from jcoref.resolve.candidates import Candidates
 from jcoref.resolve.model import MERGE_BAR, Model
+from jcoref.resolve.stored_candidates import Candidates
 from jcoref.resolve.templates import TEMPLATE_FEATURES, Templates
 
 TREE_FILE = "tree.json"
@@ -104,6 +104,4 @@ def template_candidates(
         shares = tree.shares(features)
         ends.append(np.sort([ids[left], ids[right]], axis=0)[:, shares > MERGE_BAR])
         affinities.append(shares[shares > MERGE_BAR])
-    left_ids, right_ids = np.hstack(ends)
-    order = np.lexsort((right_ids, left_ids))
-    return Candidates(left_ids[order], right_ids[order], np.concatenate(affinities)[order])
+    return Candidates(np.hstack(ends).T, np.concatenate(affinities))

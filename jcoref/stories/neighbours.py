@@ -10,10 +10,11 @@ from jcoref.stories.similarity import Likeness
 
 # The states of documents whose mentions are stored and paired already.
 PAIRED = ("paired", "settled", "resolved")
+CONTEXT_SIZE = 12
 
 
 def contexts(
-    connection: Connection, story_id: int, pending_ids: Iterable[int], *, size: int = 20
+    connection: Connection, story_id: int, pending_ids: Iterable[int], *, size: int = CONTEXT_SIZE
 ) -> dict[int, list[int]]:
     """Give each pending document the `size` most similar originals of its story, the best first.
 

@@ -8,18 +8,21 @@ from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
 from jcoref.analysis.records import Analysis
-from jcoref.resolve.affinity.bags import Rows, Values, codes
+from jcoref.resolve.affinity.bags import Values, codes
 from jcoref.resolve.affinity.model import KINDS, AffinityModel, Network, PairFeatures
 from jcoref.resolve.affinity.table import MentionTable
 from jcoref.resolve.candidates import nearest_pairs
 
-HIDDEN_UNITS = 64
-L2 = 1.5
-EPOCHS = 6
+HIDDEN_UNITS = 96
+L2 = 0.3
+EPOCHS = 10
 BATCH = 256
 LEAST_STEPS = 40  # In an epoch. Few examples are repeated until there are enough.
 LEARNING_RATE = 2e-3
-OWN_MENTIONS_WEIGHT = 0.3  # They repeat the gold ones, but for the harder of those.
+GOLD_WEIGHT, OWN_WEIGHT = 1.6, 0.3  # Own mentions mostly repeat the gold ones.
+# A story with this share of its own mentions labelled shows raw text. There a wrong merge costs
+# several missed ones, since users take a cluster at its word.
+RAW_SHARE, EVENT_COST, ENTITY_COST = 0.8, 4.0, 2.5
 LEAST_EXAMPLES = 20  # Of each answer. With fewer, a kind keeps the network that it had.
 
 
@@ -30,15 +33,6 @@ class PairExamples:
     is_event: NDArray[np.bool_]
     same: NDArray[np.bool_]
     weights: NDArray[np.float64]
-
-
-def describe_pairs(
-    table: MentionTable, left: Rows, right: Rows, same: NDArray[np.bool_], weights: Values
-) -> PairExamples:
-    described = PairFeatures(table).describe(left, right)
-    features = np.array(list(described.values()), np.float32).T
-    is_event = table.is_event[left] | table.is_event[right]
-    return PairExamples(list(described), features, is_event, same, weights)
 
 
 def story_examples(
@@ -54,8 +48,16 @@ def story_examples(
     # The many pairs of one large cluster must not outvote those of the small ones.
     shares = 1 / (1 + np.bincount(np.concatenate([left[same], right[same]]), minlength=len(labels)))
     weights = np.sqrt(2 * (shares[left] + shares[right]))
-    weights *= np.where([table.mentions[row].given for row in left], 1, OWN_MENTIONS_WEIGHT)
-    return describe_pairs(table, left, right, same, weights)
+    is_event = table.is_event[left] | table.is_event[right]
+    if table.mentions[0].given:
+        weights *= GOLD_WEIGHT
+    elif (labels > 0).mean() >= RAW_SHARE:
+        weights *= np.select([same, is_event], [1, EVENT_COST], ENTITY_COST)
+    else:
+        weights *= OWN_WEIGHT
+    described = PairFeatures(table).describe(left, right)
+    features = np.array(list(described.values()), np.float32).T
+    return PairExamples(list(described), features, is_event, same, weights)
 
 
 def fit_affinity(

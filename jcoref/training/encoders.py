@@ -1,22 +1,47 @@
-"""New encoders: the model's own, and those that give unbiased vectors for its training data."""
+"""A new encoder, and which labelled documents it may learn from."""
 
 import shutil
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from jcoref.analysis.encoder import NETWORK_FILE, TOKENIZER_FILE, Encoder, Splitter
 from jcoref.downloads import hub_file
-from jcoref.errors import JcorefError
+from jcoref.evaluation.corpora import LabelledDocument
 from jcoref.progress import Progress, silent
 from jcoref.training.labelled import LabelledAnalysis
 
 CHECKPOINT = ("sentence-transformers/all-MiniLM-L6-v2", "model.safetensors")
-FOLDS = 3
+LEAST_TOPICS = 50  # An encoder learns fewer by heart, and gets worse at all others.
+FIRST_RATE, SECOND_RATE = 2e-4, 1e-4
+FIRST_PASSES = 3.0  # Over the news alone.
+TAGGED_PASSES, UNTAGGED_PASSES, NEWS_PASSES = 6.0, 3.0, 1.0
+PROJECTED_DOCUMENTS = 300
+
+
+def share_out(
+    documents: Sequence[LabelledDocument], every: int
+) -> tuple[list[LabelledDocument], list[LabelledDocument]]:
+    """Those whose clusters an encoder learns, and one topic in `every` for the pair models.
+
+    A pair model that learnt from vectors which know the answer would trust them too much.
+    """
+    by_topic = defaultdict(list)
+    for document in documents:
+        by_topic[document.topic or document.record.origin].append(document)
+    topics = list(by_topic.values())
+    if len(topics) < LEAST_TOPICS:
+        return [], list(documents)
+    held = topics[::every]
+    del topics[::every]
+    return [*chain(*topics)], [*chain(*held)]
 
 
 def train_encoder(
     documents: Sequence[LabelledAnalysis],
+    news: Sequence[LabelledAnalysis],
     tokenizer: Path,
     folder: Path,
     *,
@@ -25,39 +50,22 @@ def train_encoder(
 ) -> Encoder:
     """Write an encoder into a folder. With `stock`, MiniLM stays as it was published."""
     from jcoref.training.export import export, fit_projection
-    from jcoref.training.finetuning import finetune
+    from jcoref.training.finetuning import Lesson, finetune
     from jcoref.training.network import Network
 
-    checkpoint, splitter = hub_file(*CHECKPOINT), Splitter(tokenizer)
-    network = Network(checkpoint) if stock else finetune(documents, checkpoint, splitter, progress)
-    projection = fit_projection(network, splitter, [one.analysis for one in documents])
+    network, splitter = Network(hub_file(*CHECKPOINT)), Splitter(tokenizer)
+    if not stock:
+        first = [Lesson(news, FIRST_PASSES)]
+        finetune(network, first, splitter, FIRST_RATE, partial(progress, "Learning from the news"))
+        second = [
+            Lesson([one for one in documents if one.sentences], TAGGED_PASSES),
+            Lesson([one for one in documents if not one.sentences], UNTAGGED_PASSES),
+            Lesson(news, NEWS_PASSES),
+        ]
+        finetune(network, second, splitter, SECOND_RATE, partial(progress, "Fine-tuning"))
+    analyses = [one.analysis for one in (*documents, *news) if one.analysis.mentions]
+    sample = analyses[:: max(len(analyses) // PROJECTED_DOCUMENTS, 1)]
     folder.mkdir(exist_ok=True)
-    export(network, projection, folder / NETWORK_FILE)
+    export(network, fit_projection(network, splitter, sample), folder / NETWORK_FILE)
     shutil.copyfile(tokenizer, folder / TOKENIZER_FILE)
     return Encoder(folder)
-
-
-def folds(
-    stories: Sequence[Sequence[LabelledAnalysis]],
-) -> list[tuple[list[LabelledAnalysis], list[LabelledAnalysis]]]:
-    """For each fold, the documents of its stories, and all documents on other topics.
-
-    An encoder knows the clusters that it was trained on by heart. A pair model that learnt from
-    those vectors would trust them too much.
-    """
-    topics = [Counter(one.topic for one in story).most_common(1)[0][0] for story in stories]
-    numbers = {topic: number % FOLDS for number, topic in enumerate(sorted(set(topics)))}
-    found = []
-    for fold in sorted(set(numbers.values())):
-        held = [
-            one
-            for story, topic in zip(stories, topics, strict=True)
-            if numbers[topic] == fold
-            for one in story
-        ]
-        unseen = {one.topic for one in held}
-        others = [one for story in stories for one in story if one.topic not in unseen]
-        if not any(one.clusters for one in others):
-            raise JcorefError("Fine-tuning needs labelled articles on several stories.")
-        found.append((held, others))
-    return found

@@ -1,10 +1,11 @@
 """Training the default design: the encoder, then the affinity model, then the cluster regressor."""
 
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlalchemy import text
 
@@ -32,19 +33,18 @@ from jcoref.stories.assignments import assign
 from jcoref.stories.neighbours import contexts
 from jcoref.stories.placement import place_documents
 from jcoref.training.affinity import PairExamples, fit_affinity, story_examples
-from jcoref.training.encoders import folds, train_encoder
+from jcoref.training.encoders import share_out, train_encoder
 from jcoref.training.labelled import (
     LabelledAnalysis,
-    analyse_record,
     with_gold_mentions,
     with_own_mentions,
 )
-from jcoref.training.news import NewsStory, news_examples
 from jcoref.training.regression import train_scorer
 
+CORPUS_HELD, NEWS_HELD = 3, 4  # The pair models get one topic in so many.
 EPOCHS = 3
 # Added to the biases. The affinities are wary, and a merge that is missed is missed for good.
-LENIENCY = {"event": 0.06, "proper": 0.07, "common": 0.07}
+LENIENCY = {"event": 0.06, "proper": 0.09, "common": 0.09}
 MENTIONS_PER_BATCH = 20_000
 _LEFT_OUT = {"granularity": ("granularity", "name_inside", "dates_")}  # Prefixes of pair features.
 
@@ -53,39 +53,61 @@ Stories = dict[int, list[LabelledAnalysis]]
 
 def train_joint(
     base: Model,
-    documents: Sequence[LabelledDocument],
+    corpora: Sequence[Sequence[LabelledDocument]],
     folder: Path,
     *,
     finetune: bool = False,
-    news: Sequence[NewsStory] = (),
+    news: Sequence[LabelledDocument] = (),
     without: Collection[str] = (),
     progress: Progress = silent,
 ) -> None:
-    """Write a model. Each document counts twice: with its gold mentions, and whole with its own."""
-    tokenizer = base.folder / TOKENIZER_FILE
-    with scratch_run("train") as run, TemporaryDirectory(prefix="jcoref-folds-") as scratch:
-        sources, stories = gold_stories(run, base, documents, progress)
-        everything = [one for story in stories.values() for one in story]
-        parts = folds(list(stories.values())) if finetune else []
+    """Write a model. The pair models see a corpus with its gold mentions, and with their own."""
+    shares = [share_out(one, CORPUS_HELD) if finetune else ([], [*one]) for one in corpora]
+    taught, held = ([*chain(*parts)] for parts in zip(*shares, strict=True))
+    taught_news, held_news = share_out(news, NEWS_HELD)
+    with scratch_run("train") as run:
+        sources, stories = gold_stories(run, base, held, progress)
         if afresh := finetune or "finetuning" in without:
+            tags = [replace(one, clusters={}) for one in chain(*stories.values())]
+            found = partial(with_own_mentions, Analyser(encoder=Encoder(base.folder)))
             encoder = train_encoder(
-                everything, tokenizer, folder, stock=not finetune, progress=progress
+                tags + _analyse(partial(with_gold_mentions, Analyser()), taught, progress),
+                _analyse(found, taught_news if finetune else [], progress),
+                base.folder / TOKENIZER_FILE,
+                folder,
+                stock=not finetune,
+                progress=progress,
             )
         else:
             for name in (NETWORK_FILE, TOKENIZER_FILE):
                 shutil.copyfile(base.folder / name, folder / name)
             encoder = Encoder(folder)
-        encoders = dict.fromkeys(sources, encoder)
-        for number, (held, others) in enumerate(parts):
-            own = train_encoder(others, tokenizer, Path(scratch, str(number)), progress=progress)
-            encoders |= {one.analysis.document_id: own for one in held}
-        stories |= own_stories(run, stories, sources, encoders, progress)
-        examples = [*pair_examples(run, stories), *_news(news, encoder, progress)]
-        left_out = [prefix for part in without for prefix in _LEFT_OUT.get(part, ())]
-        old = load_affinity_model(base)
-        fit_affinity(examples, old, afresh=afresh, without=left_out).save(folder)
-        save_model(folder, base.settings, first_scorer(without))
-        save_model(folder, base.settings, fit_scorer(run, load_model(folder), stories, progress))
+        for one in chain(*stories.values()):
+            one.analysis.vectors = encoder.vectors(one.analysis)
+        again = [[sources[one.analysis.document_id] for one in own] for own in stories.values()]
+        again += [[*story] for _, story in groupby(held_news, lambda document: document.story)]
+        for done, story in enumerate(again, 1):
+            stories |= own_story(run, story, encoder)
+            progress("Analysing whole stories", done, len(again))
+        fit_pairs(run, base, stories, folder, afresh=afresh, without=without, progress=progress)
+
+
+def fit_pairs(
+    run: Run,
+    base: Model,
+    stories: Stories,
+    folder: Path,
+    *,
+    afresh: bool,
+    without: Collection[str],
+    progress: Progress,
+) -> None:
+    """Write the affinity model and the cluster regressor, from analyses with their vectors."""
+    left_out = [prefix for part in without for prefix in _LEFT_OUT.get(part, ())]
+    examples, old = [*pair_examples(run, stories)], load_affinity_model(base)
+    fit_affinity(examples, old, afresh=afresh, without=left_out).save(folder)
+    save_model(folder, base.settings, first_scorer(without))
+    save_model(folder, base.settings, fit_scorer(run, load_model(folder), stories, progress))
 
 
 def gold_stories(
@@ -104,29 +126,25 @@ def gold_stories(
     return sources, {story_id: [labelled[one] for one in own] for story_id, own in members}
 
 
-def own_stories(
-    run: Run,
-    stories: Stories,
-    sources: dict[int, LabelledDocument],
-    encoders: dict[int, Encoder],
+def own_story(run: Run, documents: Sequence[LabelledDocument], encoder: Encoder) -> Stories:
+    """Store documents as one more story, and analyse them with the system's own mentions."""
+    ids = store_corpus(run, [document.record for document in documents])
+    with run.begin() as connection:
+        story_id = assign(connection, run.run_id, ids, None)
+        place_documents(connection, run.run_id, ids)
+    analyser = Analyser(encoder=encoder)
+    return {story_id: [*map(partial(with_own_mentions, analyser), ids, documents)]}
+
+
+def _analyse(
+    analyse: Callable[[int, LabelledDocument], LabelledAnalysis],
+    documents: Sequence[LabelledDocument],
     progress: Progress,
-) -> Stories:
-    """Give the gold mentions their vectors, and store each story again with the system's own."""
-    found: Stories = {}
-    done = 0
-    for story in stories.values():
-        encoder = encoders[story[0].analysis.document_id]
-        analyser = Analyser(encoder=encoder)
-        documents = [sources[one.analysis.document_id] for one in story]
-        ids = store_corpus(run, [document.record for document in documents])
-        with run.begin() as connection:
-            story_id = assign(connection, run.run_id, ids, None)
-            place_documents(connection, run.run_id, ids)
-        found[story_id] = []
-        for one, document_id, document in zip(story, ids, documents, strict=True):
-            one.analysis.vectors = encoder.vectors(one.analysis)
-            found[story_id].append(with_own_mentions(analyser, document_id, one, document))
-            progress("Analysing articles", done := done + 1, len(sources))
+) -> list[LabelledAnalysis]:
+    found, step = [], f"Analysing {len(documents):,} articles for the encoder"
+    for number, document in enumerate(documents):
+        found.append(analyse(number, document))
+        progress(step, len(found), len(documents))
     return found
 
 
@@ -141,7 +159,7 @@ def pair_examples(run: Run, stories: Stories) -> Iterator[PairExamples]:
 
 def first_scorer(without: Collection[str]) -> Scorer:
     """Where Algorithm 2 starts: average link over the affinities."""
-    unused = {"shared_roles", *(ROLE_FEATURES if "roles" in without else ())}
+    unused = ROLE_FEATURES if "roles" in without else ("shared_roles", "same_left", "same_right")
     names = tuple(name for name in FEATURES if name not in unused)
     weights = tuple(float(name == "affinity_mean") for name in names)
     return dict.fromkeys(GROUPS, Regressor(0.0, names, weights))
@@ -171,15 +189,6 @@ def fit_scorer(run: Run, model: Model, stories: Stories, progress: Progress) -> 
             progress=progress,
         )
     return {g: replace(one, bias=round(one.bias + LENIENCY[g], 6)) for g, one in scorer.items()}
-
-
-def _news(news: Sequence[NewsStory], encoder: Encoder, progress: Progress) -> list[PairExamples]:
-    analyser, examples = Analyser(encoder=encoder), []
-    for story in news:
-        analyses = [analyse_record(analyser, *numbered) for numbered in enumerate(story.articles)]
-        examples.append(news_examples(story, analyses))
-        progress("Analysing the labelled news", len(examples), len(news))
-    return examples
 
 
 def _gold(documents: Sequence[LabelledAnalysis]) -> dict[int, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from jcoref.analysis.records import Analysis, GivenMention
@@ -34,21 +34,27 @@ def with_gold_mentions(
     gold = {mention[:2]: mention.cluster for mention in document.mentions}
     clusters = {m.mention_id: gold[m.start_char, m.end_char] for m in analysis.mentions}
     has_entities = any(mention.kind == "entity" for mention in document.mentions)
-    return LabelledAnalysis(
-        analysis=analysis,
-        story=document.story or "",
-        topic=document.topic or document.record.origin,
-        clusters=clusters,
-        sentences=document.sentences if has_entities else [],
-    )
+    return _labelled(document, analysis, clusters, document.sentences if has_entities else [])
 
 
 def with_own_mentions(
-    analyser: Analyser, document_id: int, labelled: LabelledAnalysis, document: LabelledDocument
+    analyser: Analyser, document_id: int, document: LabelledDocument
 ) -> LabelledAnalysis:
     """Find the mentions in the whole text. Those that match a gold one take its label."""
     analysis = analyse_record(analyser, document_id, document.record)
-    return replace(labelled, analysis=analysis, clusters=matched_labels(analysis, document))
+    return _labelled(document, analysis, matched_labels(analysis, document), [])
+
+
+def _labelled(
+    document: LabelledDocument,
+    analysis: Analysis,
+    clusters: dict[int, str],
+    sentences: list[tuple[int, int]],
+) -> LabelledAnalysis:
+    story, topic = document.story or "", document.topic or document.record.origin
+    return LabelledAnalysis(
+        analysis=analysis, story=story, topic=topic, clusters=clusters, sentences=sentences
+    )
 
 
 def matched_labels(analysis: Analysis, document: LabelledDocument) -> dict[int, str]:

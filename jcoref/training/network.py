@@ -30,8 +30,8 @@ class Network:
             for name, tensor in load_file(checkpoint).items()
             if name.startswith(("embeddings.", "encoder.")) and tensor.is_floating_point()
         }
-        self.weights["tags.weight"] = torch.zeros(TAG_COUNT, WIDTH, requires_grad=True)
-        self.weights["tags.bias"] = torch.zeros(TAG_COUNT, requires_grad=True)
+        self.weights["tags.weight"] = torch.zeros(TAG_COUNT + 1, WIDTH, requires_grad=True)
+        self.weights["tags.bias"] = torch.zeros(TAG_COUNT + 1, requires_grad=True)
         self.training = False
 
     def states(self, windows: Sequence[NDArray[np.int32]]) -> list[Tensor]:

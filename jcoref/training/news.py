@@ -1,75 +1,71 @@
-"""Model-labelled pairs of mentions in whole articles, which the corpora hardly show.
+"""Model-labelled clusters in real news, where every mention counts and most corefer with nothing.
 
-The shipped file names articles by a hash of their text and mentions by their heads' offsets.
+The shipped file has a line for each story. It names an article by a hash of its text and the
+length that was read, and a mention by where its head starts in those texts, laid end to end.
 """
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
+from typing import Any, Literal
 
-import numpy as np
-
-from jcoref.analysis.records import Analysis
 from jcoref.errors import JcorefError
+from jcoref.evaluation.corpora import LabelledDocument, LabelledMention
 from jcoref.ingest.records import Record
 from jcoref.ingest.sources import read_paths
-from jcoref.resolve.affinity.table import MentionTable
-from jcoref.training.affinity import PairExamples, describe_pairs
+from jcoref.resolve.affinity.model import KINDS
 
-LABELS = Path(__file__).with_name("news_pairs.jsonl")
-WEIGHT = 4.0  # Of one pair, against one of the corpora's, which are many and much alike.
-# What a wrong merge costs against a missed one, since users take a cluster at its word.
-EVENT_COST, ENTITY_COST = 13.0, 6.0
-
-
-@dataclass(slots=True)
-class NewsStory:
-    articles: list[Record]
-    # An article's place and a head's offset, the same for the other mention, and 1 if they corefer.
-    pairs: list[list[int]]
+LABELS = Path(__file__).with_name("news_clusters.jsonl")
 
 
 def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def read_news(paths: Sequence[str | Path], labels: Path = LABELS) -> list[NewsStory]:
-    """The labelled stories all of whose articles are in these files."""
+def read_news(
+    paths: Sequence[str | Path], split: Literal["train", "dev"], labels: Path = LABELS
+) -> list[LabelledDocument]:
+    """The labelled stories all of whose articles are in these files. A mention is one letter."""
     if not paths:
         return []
     listed = [json.loads(line) for line in labels.read_text(encoding="utf-8").splitlines()]
-    wanted = {article for story in listed for article in story["articles"]}
+    wanted = {key for story in listed if story["split"] == split for key in story["articles"]}
     records = (item for item in read_paths(paths) if isinstance(item, Record))
     found = {key: record for record in records if (key := text_hash(record.text)) in wanted}
-    stories = [
-        NewsStory([found[article] for article in story["articles"]], story["pairs"])
-        for story in listed
-        if all(article in found for article in story["articles"])
+    documents = [
+        document
+        for number, story in enumerate(listed)
+        if story["articles"].keys() <= found.keys()
+        for document in _documents(f"news/{number}", story, found)
     ]
-    if not stories:
+    if not documents:
         raise JcorefError(
             f"{', '.join(map(str, paths))}: holds none of the labelled stories. They come from the "
             "AllSides articles of Baly et al. (2020)."
         )
-    return stories
+    return documents
 
 
-def news_examples(story: NewsStory, analyses: Sequence[Analysis]) -> PairExamples:
-    """The labelled pairs of which analysis, one for each article, still finds both mentions."""
-    table = MentionTable(analyses)
-    ids = {
-        (place, mention.head_char): mention.mention_id
-        for place, analysis in enumerate(analyses)
-        for mention in sorted(analysis.mentions, key=lambda m: m.start_char - m.end_char)
-    }
-    pairs = [
-        (ids[one, mine], ids[other, theirs], same)
-        for one, mine, other, theirs, same in story.pairs
-        if (one, mine) in ids and (other, theirs) in ids
-    ]
-    left, right, same = np.array(pairs, np.int64).reshape(-1, 3).T
-    left, right = table.rows_of(left), table.rows_of(right)
-    costs = np.where(table.is_event[left] | table.is_event[right], EVENT_COST, ENTITY_COST)
-    return describe_pairs(table, left, right, same > 0, WEIGHT * np.where(same, 1, costs))
+def _documents(
+    name: str, story: Mapping[str, Any], records: Mapping[str, Record]
+) -> Iterator[LabelledDocument]:
+    starts = [0, *accumulate(story["articles"].values())]
+    mentions: list[list[LabelledMention]] = [[] for _ in story["articles"]]
+    for kind in KINDS:
+        for heads in story[kind]:
+            for head in heads:
+                place = bisect_right(starts, head) - 1
+                start, cluster = head - starts[place], f"{name}:{heads[0]}"
+                mentions[place].append(LabelledMention(start, start + 1, kind, None, cluster))
+    for (key, length), own in zip(story["articles"].items(), mentions, strict=True):
+        yield LabelledDocument(
+            record=replace(records[key], text=records[key].text[:length]),
+            story=name,
+            topic=name,
+            mentions=sorted(own),
+            sentences=[(0, length)],
+        )

@@ -26,11 +26,11 @@ class Read:
         return [mention.text for mention in self.mentions if kind in (None, mention.kind)]
 
     def roles(self, head):
-        """Such as "arg0=police arg1=man", without the neighbours to the left and right."""
+        """Such as "arg0=police arg1=man"."""
         found = sorted(
             f"{role}={self._by_id[argument_id].head}"
             for predicate_id, argument_id, role in self.analysis.arguments
-            if predicate_id == self[head].mention_id and role not in ("left", "right")
+            if predicate_id == self[head].mention_id
         )
         return " ".join(found)
 

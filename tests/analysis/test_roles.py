@@ -58,3 +58,9 @@ def test_roles(read, text, event, roles):
 )
 def test_speakers(read, text, speakers):
     assert read(text).related("speaker") == speakers
+
+
+def test_only_lees_system_counts_the_neighbours_among_the_roles(read, read_untyped):
+    text = "The mayor of Leeds sold the mill."
+    assert read(text).roles("sold") == "arg0=mayor arg1=mill"
+    assert read_untyped(text).roles("sold") == "arg0=mayor arg1=mill left=leeds right=mill"

@@ -61,6 +61,11 @@ def test_lees_protocol_scores_as_its_written_files_do(evaluate, cli_for, tmp_pat
             assert row["f1"] == rows[kind, row["metric"]]["f1"]
 
 
+def test_lees_protocol_takes_no_gold_mentions(cli_for, tmp_path):
+    outcome = cli_for(None)("evaluate", tmp_path, "--lee", "--mentions", "gold")
+    assert outcome.exit_code == 2 and "own mentions" in outcome.stderr
+
+
 def test_a_model_that_finds_no_stories_is_not_said_to(evaluate):
     row = evaluate("--model", "singletons")["events", "b3"]
     assert (row["recall"], row["precision"]) == (60, 100)

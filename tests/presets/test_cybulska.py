@@ -98,7 +98,7 @@ def test_the_tree_learns_that_events_need_both_lemma_and_place(tmp_path):
     assert load_tree(folder).depth == 2
     analyses = {number: document.analysis for number, document in enumerate(documents)}
     found = template_candidates(analyses, {0}, load_model(folder))
-    assert (found.right_id // 1_000_000).tolist() == [12, 24, 36]
+    assert (found.ends[:, 1] // 1_000_000).tolist() == [12, 24, 36]
 
 
 @pytest.mark.parametrize("sets", ["L", "LG", "LGD", "LGDS"])

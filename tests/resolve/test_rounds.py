@@ -34,8 +34,6 @@ def test_shared_participants_merge_two_events(database, joint_model):
     assert [(one["role"], one["label"].lower().removeprefix("the ")) for one in merge.shared] == [
         ("same_arg0", "council"),
         ("same_arg1", "architect"),
-        ("same_left", "council"),
-        ("same_right", "architect"),
     ]
 
 

@@ -11,7 +11,7 @@ from jcoref.resolve.model import GROUPS, Regressor, Settings, stored_rules
 from jcoref.resolve.names.identity import identity_marks
 from jcoref.resolve.partition import Partition
 from jcoref.resolve.rounds import run_rounds
-from jcoref.resolve.stored_candidates import Links, store_candidates
+from jcoref.resolve.stored_candidates import Candidates, store_candidates
 from tests.archive import load, mention, model_with
 
 
@@ -93,6 +93,6 @@ def test_the_rounds_keep_two_people_apart_whatever_the_score(database, tmp_path)
     with start_run(database, "resolve") as run:
         with run.begin() as connection:
             ends = np.array([(keller, mayor), (mayor, brandt), (keller, brandt)])
-            store_candidates(connection, Links(ends, np.array([0.95, 0.9, 0.9])))
+            store_candidates(connection, Candidates(ends, np.array([0.95, 0.9, 0.9])))
             rules = replace(stored_rules(connection, 1), settings=Settings(), scorer=eager)
         assert run_rounds(run.begin, run.run_id, rules, [keller, mayor, brandt]) == 1

@@ -75,11 +75,11 @@ def test_no_feature_depends_on_which_mention_is_first(story):
 
 def test_candidates_are_distinct_ordered_and_free_of_pronouns(story, model):
     found = find_candidates(story, everyone(story), model)
-    pairs = list(zip(found.left_id.tolist(), found.right_id.tolist(), strict=True))
+    pairs = list(map(tuple, found.ends.tolist()))
     pronouns = {m.mention_id for a in story.values() for m in a.mentions if m.form == "pronoun"}
     assert pairs and pairs == sorted(set(pairs))
-    assert (found.left_id < found.right_id).all()
-    assert ((found.affinity >= 0) & (found.affinity <= 1)).all()
+    assert all(left < right for left, right in pairs)
+    assert ((found.affinities >= 0) & (found.affinities <= 1)).all()
     assert pronouns and pronouns.isdisjoint(np.ravel(pairs))
 
 
@@ -91,7 +91,7 @@ def test_candidates_do_not_depend_on_the_order_of_documents(story, model):
 
 def test_only_a_pending_document_and_its_context_are_paired(story, model):
     found = find_candidates(story, {2: [1]}, model)
-    documents = np.column_stack(found[:2]) // MENTIONS_PER_DOCUMENT
+    documents = found.ends // MENTIONS_PER_DOCUMENT
     assert {(1, 2)} <= set(map(tuple, documents.tolist())) <= {(1, 2), (2, 2)}
 
 
@@ -128,7 +128,7 @@ def test_given_mentions_without_usual_words_are_paired(analyser, model, text):
     table = MentionTable(story.values())
     described = PairFeatures(table).describe(np.array([0, 1]), np.array([2, 3]))
     assert described["same_text"].all()
-    assert np.isfinite(find_candidates(story, everyone(story), model).affinity).all()
+    assert np.isfinite(find_candidates(story, everyone(story), model).affinities).all()
 
 
 def test_vectors_can_be_computed_again_from_the_mentions(story, encoder):

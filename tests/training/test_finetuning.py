@@ -29,7 +29,7 @@ def test_finetuning_draws_a_cluster_together_in_the_exported_encoder(tmp_path):
     opened, landed, baked = np.flatnonzero([m.kind == "event" for m in analysis.mentions])
 
     def cosines(stock):
-        encoder = train_encoder(documents, tokenizer, tmp_path / str(stock), stock=stock)
+        encoder = train_encoder(documents, [], tokenizer, tmp_path / str(stock), stock=stock)
         analysis.vectors = encoder.vectors(analysis)
         vectors = MentionTable([analysis]).mention_vectors
         return encoder, vectors.cosines(np.array([opened, opened]), np.array([baked, landed]))

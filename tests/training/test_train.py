@@ -2,19 +2,20 @@
 
 import json
 import shutil
+from collections import defaultdict
+from types import SimpleNamespace
 
 import pytest
 
 from jcoref import api
 from jcoref.analysis.analyser import Analyser
-from jcoref.analysis.encoder import NETWORK_FILE, Encoder
-from jcoref.ingest.records import make_record
+from jcoref.analysis.encoder import NETWORK_FILE
 from jcoref.resolve.affinity.model import load_affinity_model
 from jcoref.resolve.feature_names import ROLE_FEATURES
 from jcoref.resolve.model import load_model
-from jcoref.training.encoders import folds
-from jcoref.training.labelled import LabelledAnalysis, analyse_record
-from jcoref.training.news import LABELS, NewsStory, news_examples, read_news, text_hash
+from jcoref.training.encoders import LEAST_TOPICS, share_out
+from jcoref.training.labelled import with_own_mentions
+from jcoref.training.news import LABELS, read_news, text_hash
 from tests.archive import write
 
 NEWS = {
@@ -110,41 +111,47 @@ def test_a_bad_label_names_its_line_and_leaves_the_old_model(trained, tmp_path):
     assert load_model(folder).fingerprint == trained.fingerprint
 
 
-def test_no_fold_is_encoded_by_an_encoder_that_saw_its_topics():
-    def document(topic):
-        return LabelledAnalysis(
-            analysis=None, story="", topic=topic, clusters={1: ""}, sentences=[]
-        )
-
-    stories = [[*map(document, topics)] for topics in ("aab", "b", "c", "d", "e", "ea", "f")]
-    parts = folds(stories)
-    assert sorted(id(d) for held, _ in parts for d in held) == sorted(
-        id(d) for story in stories for d in story
-    )
-    for held, others in parts:
-        assert others and {d.topic for d in held}.isdisjoint(d.topic for d in others)
+@pytest.mark.parametrize(("count", "taught_count"), [(LEAST_TOPICS - 1, 0), (90, 60)])
+def test_the_pair_models_get_topics_that_the_encoder_does_not(count, taught_count):
+    documents = [SimpleNamespace(topic=str(number % count)) for number in range(3 * count + 7)]
+    taught, held = share_out(documents, 3)
+    assert sorted(map(id, taught + held)) == sorted(map(id, documents))
+    topics = {one.topic for one in taught}
+    assert len(topics) == taught_count and topics.isdisjoint(one.topic for one in held)
 
 
 def test_labelled_news_is_found_by_its_text_and_offsets(tmp_path):
-    texts = ["The mill burned on Monday.", "A school closed. The mill burned."]
-    pairs = [[0, 9, 1, 26, 1], [0, 9, 1, 9, 0], [0, 1, 1, 9, 0]]  # The last has no mention.
-    labels = write(tmp_path / "labels", [{"articles": [*map(text_hash, texts)], "pairs": pairs}])
+    texts = ["The mill burned on Monday. It was old.", "A school closed. The mill burned."]
+    story = {
+        "split": "train",
+        "articles": {text_hash(texts[0]): 26, text_hash(texts[1]): 33},
+        "event": [[9, 26 + 26], [26 + 9]],
+        "entity": [[4, 26 + 21]],
+    }
+    labels = write(tmp_path / "labels", [story])
     news = write(tmp_path / "news.jsonl", ({"text": text} for text in reversed(texts)))
-    records = [make_record("", text) for text in texts]
-    [story] = read_news([news], labels)
-    assert [record.text for record in story.articles] == texts
+    documents = read_news([news], "train", labels)
+    assert [one.record.text for one in documents] == ["The mill burned on Monday.", texts[1]]
 
-    analyser = Analyser(encoder=Encoder(load_model().folder))
-    analyses = [analyse_record(analyser, *numbered) for numbered in enumerate(records)]
-    examples = news_examples(NewsStory(records, pairs), analyses)
-    assert examples.same.tolist() == [True, False]
-    assert examples.features[:, examples.names.index("same_lemma")].tolist() == [1, 0]
-    with pytest.raises(api.JcorefError, match="none of the labelled stories"):
-        read_news([news])
+    clusters = defaultdict(list)
+    for number, document in enumerate(documents):
+        labelled = with_own_mentions(Analyser(), number, document)
+        for mention in labelled.analysis.mentions:
+            clusters[labelled.clusters.get(mention.mention_id)].append(mention.head)
+    assert clusters.pop(None) == ["monday", "school"]
+    assert sorted(clusters.values()) == [["burned", "burned"], ["closed"], ["mill", "mill"]]
+    for other in (("dev", labels), ("train", LABELS)):
+        with pytest.raises(api.JcorefError, match="none of the labelled stories"):
+            read_news([news], *other)
 
 
-def test_the_shipped_labels_hold_no_text():
+def test_the_shipped_labels_hold_no_text_and_no_article_twice():
+    articles = []
     for story in map(json.loads, LABELS.read_text().splitlines()):
-        assert set(story) == {"articles", "pairs"}
-        assert all(bytes.fromhex(key) for key in story["articles"])
-        assert all(type(value) is int for pair in story["pairs"] for value in pair)
+        assert story.pop("split") in ("train", "dev")
+        lengths = story.pop("articles")
+        articles += map(bytes.fromhex, lengths)
+        heads = [head for kind in ("event", "entity") for own in story.pop(kind) for head in own]
+        assert not story and len(set(heads)) == len(heads)
+        assert min(heads) >= 0 and max(heads) < sum(lengths.values())
+    assert len(set(articles)) == len(articles)

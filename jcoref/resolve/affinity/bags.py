@@ -63,10 +63,11 @@ class Bags:
         found[doubtful] = self._keys[np.searchsorted(self._keys, wanted)] == wanted
         return found
 
-    def shared(self, left: Rows, right: Rows) -> Values:
-        """The weight of the terms that each pair of rows has in common."""
-        pairs, places = spread(self._starts[left], self.counts[left] * (self.counts[right] > 0))
-        found = np.flatnonzero(self.holds(right[pairs], self._terms[places]))
+    def shared(self, left: Rows, right: Rows, others: "Bags | None" = None) -> Values:
+        """The weight of the terms that each pair of rows has in common. `others` has the right."""
+        others = others or self
+        pairs, places = spread(self._starts[left], self.counts[left] * (others.counts[right] > 0))
+        found = np.flatnonzero(others.holds(right[pairs], self._terms[places]))
         return np.bincount(pairs[found], self._weights[places[found]], len(left))
 
     def overlaps(self, left: Rows, right: Rows) -> tuple[Values, Values]:

@@ -12,7 +12,7 @@ from jcoref.resolve.affinity.wording import Features, Wording, extremes
 
 _QUOTE = re.compile("[“”\"]|``|''|\n")
 _NEIGHBOURS = 4  # On each side of a mention, in its sentence.
-_CROWDED = 300  # Mentions, as in an article of usual length. A longer one is no different.
+_COVERED = 0.35  # Mentions for each word, where none is passed over.
 _LEAD_LENGTH = 400  # In characters.
 _DAYS = {"day": 1, "week": 7, "month": 31, "season": 92, "year": 366}
 
@@ -30,9 +30,10 @@ class Discourse:
         uses, first, places, counts = np.unique(
             lemmas << 32 | documents, return_index=True, return_inverse=True, return_counts=True
         )
+        coverage = np.bincount(documents) / (np.diff(wording.tokens.documents) + 1)
         self._values = {
-            # The more that a text mentions, the less likely any two of its mentions are one thing.
-            "crowd": np.log(np.minimum(np.bincount(documents), _CROWDED))[documents],
+            # Where a text brings only some mentions, they were chosen, and corefer more often.
+            "coverage": np.log(np.minimum(coverage, _COVERED))[documents],
             "repeated": np.log(counts)[places],
             "first_use": first[places] == np.arange(len(places)),
             "widespread": (np.bincount(uses >> 32)[lemmas] - 1) / (len(table.analyses) + 1),

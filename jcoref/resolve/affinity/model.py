@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from jcoref.errors import JcorefError
 from jcoref.resolve.affinity.bags import Rows, Values
+from jcoref.resolve.affinity.details import Details
 from jcoref.resolve.affinity.discourse import Discourse
 from jcoref.resolve.affinity.roles import Roles
 from jcoref.resolve.affinity.surroundings import Surroundings
@@ -29,7 +30,7 @@ class PairFeatures:
         wording = Wording(table)
         self._parts = (
             wording,
-            *(part(table, wording) for part in (Roles, Surroundings, Discourse)),
+            *(part(table, wording) for part in (Roles, Surroundings, Details, Discourse)),
         )
 
     def describe(self, left: Rows, right: Rows) -> dict[str, Values]:

@@ -6,8 +6,9 @@ from jcoref.resolve.affinity.bags import Rows, Values
 from jcoref.resolve.affinity.table import MentionTable
 from jcoref.resolve.affinity.wording import Features, Wording, extremes
 
-_ROLES = ("arg0", "arg1", "arg2", "time", "location", "left", "right")
+_ROLES = ("arg0", "arg1", "arg2", "time", "location")
 _SAME_THING = ("appositive", "title", "copula", "relative")
+_PERSONAL = ("he", "him", "his", "she", "her", "i", "me", "my")
 _NONE = -1
 
 
@@ -27,13 +28,14 @@ class Roles:
             role: _first(count, predicates[roles == number], arguments[roles == number])
             for number, role in enumerate(_ROLES)
         }
-        governed = roles < _ROLES.index("left")
-        self._fillers["predicate"] = _first(count, arguments[governed], predicates[governed])
-        self._own_roles = _first(count, arguments[governed], roles[governed])
+        self._fillers["predicate"] = _first(count, arguments, predicates)
+        self._own_roles = _first(count, arguments, roles)
+        self._fillers |= _neighbours(table, wording.sentences)
+        self._meant = _meant(table, self._own_roles)
 
-        tokens, own = wording.tokens, arguments[governed]
-        rows, places = tokens.between(tokens.starts[own], tokens.ends[own])
-        self._participants = tokens.bags(count, predicates[governed][rows], places, weighed=True)
+        tokens = wording.tokens
+        rows, places = tokens.between(tokens.starts[arguments], tokens.ends[arguments])
+        self._participants = tokens.bags(count, predicates[rows], places, weighed=True)
 
         same = [
             (construct.mention_id, construct.other_id)
@@ -47,7 +49,7 @@ class Roles:
     def features(self, left: Rows, right: Rows) -> Features:
         yield "cosine", self._table.mention_vectors.cosines(left, right)
         for role, fillers in self._fillers.items():
-            mine, theirs = fillers[left], fillers[right]
+            mine, theirs = self._meant[fillers[left]], self._meant[fillers[right]]
             known, cosine = self._compare(mine, theirs)
             yield f"{role}_known", known
             yield f"{role}_cosine", cosine
@@ -85,6 +87,27 @@ class Roles:
 
     def _best(self, one: Rows, other: Rows, third: Rows, fourth: Rows) -> Values:
         return np.maximum(self._compare(one, other)[1], self._compare(third, fourth)[1])
+
+
+def _neighbours(table: MentionTable, sentences: Rows) -> dict[str, Rows]:
+    """For each mention, the nearest entity on either side in its sentence."""
+    rows, entities = np.arange(len(sentences)), np.flatnonzero(~table.is_event)
+    padded = np.append(entities, _NONE)
+    found = {
+        "left": padded[np.searchsorted(entities, rows) - 1],
+        "right": padded[np.searchsorted(entities, rows, side="right")],
+    }
+    return {side: np.where(sentences[own] == sentences, own, _NONE) for side, own in found.items()}
+
+
+def _meant(table: MentionTable, roles: Rows) -> Rows:
+    """Each row itself, but for "he", "she" and "I" a guess: the last person named as an agent."""
+    mentions, rows = table.mentions, np.arange(len(roles))
+    agents = np.array([mention.name_type == "PERSON" for mention in mentions]) & (roles == 0)
+    last = np.maximum.accumulate(np.where(agents, rows, _NONE))
+    personal = np.array([mention.head in _PERSONAL for mention in mentions]) & table.is_pronoun
+    guessed = personal & (last != _NONE) & (table.documents[last] == table.documents)
+    return np.append(np.where(guessed, last, rows), _NONE)
 
 
 def _first(count: int, rows: Rows, values: Rows) -> Rows:

@@ -18,11 +18,9 @@ class Surroundings:
     def __init__(self, table: MentionTable, wording: Wording) -> None:
         self._table = table
         self._tokens = tokens = wording.tokens
-        self._sentences = wording.sentences
-        first = np.unique(self._sentences, return_index=True)[1]
-        starts, count = tokens.sentence_starts[first], len(first)
-        rows, places = tokens.between(starts, tokens.sentence_ends[first])
-        self._sentence_terms = tokens.bags(count, rows, places, weighed=True)
+        self._sentences, self._sentence_terms = wording.sentences, wording.sentence_terms
+        starts, ends = wording.sentence_ranges
+        count, (rows, places) = len(starts), tokens.between(starts, ends)
         kinds = {
             "numbers": tokens.where(words.is_number)[places],
             "weekdays": tokens.where(lambda word: word.lower() in words.WEEKDAYS)[places],

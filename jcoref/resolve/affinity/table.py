@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from jcoref.analysis.encoder import MENTION_SIZE
+from jcoref.analysis.encoder import MENTION, READINESS_SCALE, SENTENCE
 from jcoref.analysis.records import Analysis
 from jcoref.resolve.affinity.bags import Rows, Values
 
@@ -25,8 +25,9 @@ class MentionTable:
         counts = [len(analysis.mentions) for analysis in self.analyses]
         self.documents = np.repeat(np.arange(len(counts)), counts)  # Places in `analyses`.
         vectors = np.vstack([a.vectors for a in self.analyses if a.vectors is not None])[order]
-        self.mention_vectors = Vectors(vectors[:, :MENTION_SIZE])
-        self.sentence_vectors = Vectors(vectors[:, MENTION_SIZE:])
+        self.mention_vectors = Vectors(vectors[:, MENTION])
+        self.sentence_vectors = Vectors(vectors[:, SENTENCE])
+        self.readiness = vectors[:, -1] / np.float32(READINESS_SCALE)
         self.is_event = np.array([mention.kind == "event" for mention in self.mentions])
         self.is_pronoun = np.array([mention.form == "pronoun" for mention in self.mentions])
 

@@ -44,7 +44,11 @@ class Wording:
             return list(map(attrgetter(name), mentions))
 
         self.tokens = tokens = Tokens(table)
-        self.sentences = np.unique(tokens.sentence_starts, return_inverse=True)[1]
+        starts, first, self.sentences = np.unique(
+            tokens.sentence_starts, return_index=True, return_inverse=True
+        )
+        self.sentence_ranges = starts, tokens.sentence_ends[first]
+        self.sentence_terms = tokens.ranges(*self.sentence_ranges, weighed=True)
         self.slots = np.array(column("slot"))
         self.lemmas = codes(column("lemma")) - 1
         lemmas = list(dict.fromkeys(column("lemma")))
@@ -65,6 +69,7 @@ class Wording:
         self.name_codes = codes(names)
         self._names = [("", False), *dict.fromkeys(filter(None, names))]
         self._values = {
+            "readiness": table.readiness,
             "rarity": tokens.rarities[self._head_terms],
             "reporting": self.is_reporting,
             "event": table.is_event,

@@ -20,9 +20,8 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 FEATURES = ["none", "candidate", *PRONOUN_FEATURES, *CANDIDATE_FEATURES]
 
 # How likely the best candidate must be. The runner-up for "he" is often the same man, described
-# in other words. A pronoun that came with its document was marked as standing for something.
+# in other words.
 _BARS = {"he": 0.65, "she": 0.65, "they": 0.75, "it": 0.8}
-_GIVEN_BAR = 0.45
 
 
 def rows_of(choice: Choice) -> Floats:
@@ -48,8 +47,7 @@ class Ranker:
     def choose(self, choice: Choice) -> Phrase | None:
         likelihoods = self.probabilities(choice)[1:]
         best = int(likelihoods.argmax())
-        mention = choice.pronoun.mention
-        bar = _GIVEN_BAR if mention.given else _BARS[FAMILIES[mention.head]]
+        bar = _BARS[FAMILIES[choice.pronoun.mention.head]]
         return choice.antecedents[best] if likelihoods[best] >= bar else None
 
     def save(self, path: Path = WEIGHTS) -> None:
