@@ -10,6 +10,7 @@ from jcoref.resolve.affinity import words
 from jcoref.resolve.affinity.bags import Rows, codes, distinct_pairs
 from jcoref.resolve.affinity.model import PairFeatures, load_affinity_model
 from jcoref.resolve.affinity.table import MentionTable
+from jcoref.resolve.list_items import listed_apart
 from jcoref.resolve.model import Model
 from jcoref.resolve.stored_candidates import Candidates
 
@@ -39,7 +40,7 @@ def find_candidates(
         part = slice(start, start + _PAIRS_AT_A_TIME)
         is_event = table.is_event[left[part]] | table.is_event[right[part]]
         affinities[part] = scorer.affinities(features.describe(left[part], right[part]), is_event)
-    affinities = affinities.round(4)
+    affinities = affinities.round(4) * ~listed_apart(table, left, right)
     kept = _connected(len(table.ids), left, right, affinities >= HOPEFUL)
     return Candidates(table.ids[np.column_stack([left, right])[kept]], affinities[kept])
 

@@ -46,7 +46,7 @@ class Pairs:
         self._grown = np.zeros(count, dtype=bool)
         self._beside_absorbed, self._beside_grown = self._grown.copy(), self._grown.copy()
         self.features = np.empty((0, len(FEATURES)))
-        self._shared = np.empty(0, dtype=object)
+        self._shared, self._barred = np.empty(0, dtype=object), np.empty(0, dtype=bool)
         self._weights, self._biases = np.zeros((len(GROUPS), len(FEATURES))), np.zeros(len(GROUPS))
         self._columns = {}
         for group, regressor in rules.scorer.items():
@@ -64,12 +64,16 @@ class Pairs:
         self.features = np.zeros((len(left), len(FEATURES)))
         self._shared = np.full(len(left), None, dtype=object)
         self.features[known], self._shared[known] = old_features[rows], old_shared[rows]
+        barred, self._barred = self._barred[rows], np.zeros(len(left), dtype=bool)
+        self._barred[known] = barred
         self.features[:, : _WORDS.start] = affinity_features
         if not known.all():
             sides, places, mine, theirs = self._sides(~known)
             shape = (sides.max() + 1, len(self.clusters))
             members = csr_array((np.ones(len(places)), (sides, places)), shape=shape)
             self.features[~known, _WORDS] = self._words.compare(members, mine, theirs)
+            if not self.rules.settings.from_papers:
+                self._barred[~known] = self._words.named_apart(members, mine, theirs)
         # Two clusters share something new only if one stands beside each side of a merge.
         self.changed = (
             ~known
@@ -93,7 +97,7 @@ class Pairs:
         )
         scores = np.einsum("ij,ij->i", self.features, self._weights[self.groups])
         # Rounded, so that the order in which a sum was taken cannot break a tie.
-        self.scores = np.round(scores + self._biases[self.groups], 9)
+        self.scores = np.round(scores + self._biases[self.groups], 9) * ~self._barred
 
     def absorb(self, merges: Iterable[Merge]) -> None:
         """Take note of a round's merges."""

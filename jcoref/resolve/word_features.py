@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,10 @@ from scipy.sparse import csr_array, eye_array
 
 from jcoref.lexicon.words import load_lexicon
 from jcoref.resolve.feature_names import WORD_FEATURES
+from jcoref.resolve.names.spelling import acronyms, name_words, usual_name
+
+_WELL_NAMED = 2  # Mentions by name, from which a cluster is known by it.
+_RELATED_NAMES = 0.15  # The cosine of two clusters' name words, which a stray mention stays under.
 
 
 class TermCounts:
@@ -48,6 +53,7 @@ class WordFeatures:
                 filter(None, [getattr(mention, attribute)]) for mention in mentions
             ).counts
 
+        self._names = TermCounts(map(_name_terms, mentions)).counts
         self._lemmas = lemmas.counts
         self._derived = lemmas.related(lambda lemma: {lemma, *lexicon.derivations(lemma)})
         self._synonyms = lemmas.related(lexicon.synsets)
@@ -61,20 +67,46 @@ class WordFeatures:
         self, members: csr_array, left: NDArray[np.intp], right: NDArray[np.intp]
     ) -> NDArray[np.float64]:
         """A row of features for each pair of rows of `members`, which marks each one's mentions."""
-
-        def dot(mine: csr_array, theirs: csr_array) -> NDArray[np.float64]:
-            return mine[left].multiply(theirs[right]).sum(axis=1)
-
-        def cosine(mine: csr_array, theirs: csr_array) -> NDArray[np.float64]:
-            lengths = np.sqrt(theirs.multiply(theirs).sum(axis=1))
-            return dot(mine, theirs) / np.maximum(lengths[left] * lengths[right], 1.0)
-
         found = {}
         for name, counts in self._counts.items():
             summed = members @ counts
-            found[name] = cosine(summed, summed)
+            found[name] = _cosines(summed, summed, left, right)
         lemmas, sizes = members @ self._lemmas, members.sum(axis=1)
         # An event noun counts as its verb (section 3.2).
-        found["event_lemmas"] = np.minimum(cosine(lemmas @ self._derived, lemmas), 1.0)
-        found["synonym_links"] = dot(lemmas @ self._synonyms, lemmas) / (sizes[left] * sizes[right])
+        found["event_lemmas"] = _cosines(lemmas @ self._derived, lemmas, left, right).clip(max=1)
+        synonyms = (lemmas @ self._synonyms)[left].multiply(lemmas[right]).sum(axis=1)
+        found["synonym_links"] = synonyms / (sizes[left] * sizes[right])
         return np.column_stack([found[name] for name in WORD_FEATURES])
+
+    def named_apart(
+        self, members: csr_array, left: NDArray[np.intp], right: NDArray[np.intp]
+    ) -> NDArray[np.bool_]:
+        """Whether each of two clusters goes by a name, and the names have nothing in common.
+
+        Such clusters may have strong links all the same, through "the company" or one wrong merge.
+        """
+        named = members @ (self._names.sum(axis=1) > 0).astype(float) >= _WELL_NAMED
+        names = members @ self._names
+        unrelated = _cosines(names, names, left, right) < _RELATED_NAMES
+        return np.asarray(named[left] & named[right] & unrelated)
+
+
+def _cosines(
+    mine: csr_array, theirs: csr_array, left: NDArray[np.intp], right: NDArray[np.intp]
+) -> NDArray[np.float64]:
+    """The products of pairs of rows, over the lengths of those rows of `theirs`."""
+    lengths = np.sqrt(theirs.multiply(theirs).sum(axis=1))
+    products = mine[left].multiply(theirs[right]).sum(axis=1)
+    return products / np.maximum(lengths[left] * lengths[right], 1.0)
+
+
+def _name_terms(mention: Any) -> Iterable[str]:
+    """A nationality or a party describes many, so it is no name of its bearer."""
+    is_named = mention.name and mention.kind == "entity" and mention.name_type != "NORP"
+    return _terms_of(mention.name) if is_named else ()
+
+
+@lru_cache(50_000)
+def _terms_of(name: str) -> frozenset[str]:
+    words = name_words(name)
+    return frozenset((*usual_name(words), *acronyms(words))) if words else frozenset()

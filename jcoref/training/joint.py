@@ -43,8 +43,8 @@ from jcoref.training.regression import train_scorer
 
 CORPUS_HELD, NEWS_HELD = 3, 4  # The pair models get one topic in so many.
 EPOCHS = 3
-# Added to the biases. The affinities are wary, and a merge that is missed is missed for good.
-LENIENCY = {"event": 0.06, "proper": 0.09, "common": 0.09}
+# Added to the biases. Events get none: on raw news too many of their close calls are wrong.
+LENIENCY = {"event": 0.0, "proper": 0.09, "common": 0.09}
 MENTIONS_PER_BATCH = 20_000
 _LEFT_OUT = {"granularity": ("granularity", "name_inside", "dates_")}  # Prefixes of pair features.
 

@@ -12,7 +12,7 @@ from jcoref.resolve.names.identity import identity_marks
 from jcoref.resolve.partition import Partition
 from jcoref.resolve.rounds import run_rounds
 from jcoref.resolve.stored_candidates import Candidates, store_candidates
-from tests.archive import load, mention, model_with
+from tests.archive import column, load, mention, model_with
 
 
 def partition_of(*clusters):
@@ -96,3 +96,24 @@ def test_the_rounds_keep_two_people_apart_whatever_the_score(database, tmp_path)
             store_candidates(connection, Candidates(ends, np.array([0.95, 0.9, 0.9])))
             rules = replace(stored_rules(connection, 1), settings=Settings(), scorer=eager)
         assert run_rounds(run.begin, run.run_id, rules, [keller, mayor, brandt]) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "merges"),
+    [
+        ("Halvex Corp. hired. Halvex Corp. grew.", "Orrin Inc. fired. Orrin Inc. shrank.", 0),
+        ("Halvex Corp. hired. Halvex Corp. grew.", "Orrin Inc. fired.", 1),
+        ("Halvex Corp. hired. Halvex Corp. grew.", "Halvex Labs fired. Halvex Labs shrank.", 1),
+    ],
+)
+def test_clusters_known_by_unrelated_names_stay_apart(database, tmp_path, one, other, merges):
+    articles = [{"id": "a", "text": one}, {"id": "b", "text": other}]
+    load(database, articles, model=model_with(tmp_path, event={}, entity={}))
+    named = "SELECT min(mention_id) FROM mentions WHERE name IS NOT NULL GROUP BY document_id"
+    ends = sorted(column(database, named))
+    eager = dict.fromkeys(GROUPS, Regressor(0.0, ("affinity_max",), (1.0,)))
+    with start_run(database, "resolve") as run:
+        with run.begin() as connection:
+            store_candidates(connection, Candidates(np.array([ends]), np.array([0.95])))
+            rules = replace(stored_rules(connection, 1), settings=Settings(), scorer=eager)
+        assert run_rounds(run.begin, run.run_id, rules, ends) == merges

@@ -96,6 +96,33 @@ def test_only_a_pending_document_and_its_context_are_paired(story, model):
 
 
 @pytest.mark.parametrize(
+    ("marker", "joined"), [("", True), ("- ", False), ("• ", False), ("12. ", False)]
+)
+def test_like_items_of_a_list_are_different_events(analyser, model, marker, joined):
+    lines = (f"{marker}The shop on Mill Street was looted{end}." for end in ("", " overnight"))
+    story = {1: analyser.analyse(1, "\n".join(["A night of damage", *lines]))}
+    looted = [mention.mention_id for mention in story[1].mentions if mention.head == "looted"]
+    found = find_candidates(story, {1: []}, model)
+    assert (looted in found.ends[found.affinities > 0.5].tolist()) == joined
+
+
+def test_a_pronoun_as_the_agent_stands_for_the_last_person_who_acted(analyser):
+    def agents_agree(name):
+        other = f"{name} spoke at noon. Then she resigned."
+        return features_of(analyser, "Maria Keller resigned.", other, "resigned")["arg0_same"]
+
+    assert agents_agree("Maria Keller") and not agents_agree("Anna Lund")
+
+
+def test_details_that_each_text_lacks_are_counted(analyser):
+    one = "The mill was sold for 40 million."
+    for other, lacking in (("The mill was sold.", False), ("A mill sold for 9 million.", True)):
+        found = features_of(analyser, one, other, "sold")
+        assert (found["numbers_not_in_text_min"] > 0) == lacking
+        assert found["numbers_not_in_text_max"] > 0
+
+
+@pytest.mark.parametrize(
     ("when", "overlap"), [("on March 1, 2024", True), ("on January 9, 2024", False)]
 )
 def test_a_day_agrees_with_its_own_month_alone(analyser, when, overlap):
