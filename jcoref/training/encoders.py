@@ -14,7 +14,7 @@ from jcoref.progress import Progress, silent
 from jcoref.training.labelled import LabelledAnalysis
 
 CHECKPOINT = ("sentence-transformers/all-MiniLM-L6-v2", "model.safetensors")
-LEAST_TOPICS = 50  # An encoder learns fewer by heart, and gets worse at all others.
+LEAST_TOPICS = 50  # Fewer teach an encoder little, and the pair models need them all.
 FIRST_RATE, SECOND_RATE = 2e-4, 1e-4
 FIRST_PASSES = 3.0  # Over the news alone.
 TAGGED_PASSES, UNTAGGED_PASSES, NEWS_PASSES = 6.0, 3.0, 1.0
