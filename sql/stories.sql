@@ -206,13 +206,13 @@ RETURNING documents.document_id, documents.story_id;
 -- The stories that hold vectors, have no document waiting, and have had no news for some days.
 -- Dates are measured against the latest one, so that a backfill's stories live as they once did.
 WITH holders AS (
-    SELECT document.story_id, document.state,
+    SELECT document.story_id,
            CASE WHEN document.published_at <= added.started_at + interval '1 day'
                 THEN document.published_at END AS published_at,
            added.started_at AS added_at
     FROM vectors
     CROSS JOIN LATERAL (
-        SELECT story_id, state, published_at, added_run_id
+        SELECT story_id, published_at, added_run_id
         FROM documents WHERE document_id = vectors.document_id LIMIT 1
     ) AS document
     JOIN runs AS added ON added.run_id = document.added_run_id
@@ -220,10 +220,13 @@ WITH holders AS (
 )
 SELECT story_id
 FROM holders
+WHERE story_id NOT IN (
+    SELECT story_id FROM documents
+    WHERE state <> 'resolved' AND state = ANY(CAST(:waiting AS text[])) AND story_id IS NOT NULL
+)
 GROUP BY story_id
 HAVING bool_and(
-    state <> ALL(CAST(:waiting AS text[]))
-    AND make_interval(days => :days)
+    make_interval(days => :days)
         < coalesce((SELECT max(published_at) FROM holders) - published_at, now() - added_at)
 )
 ORDER BY story_id;

@@ -262,3 +262,13 @@ def test_a_story_is_dormant_a_month_behind_the_news(archive):
     archive.rows("UPDATE runs SET started_at = now() - interval '31 days' RETURNING 1")
     with archive.database.read() as connection:
         assert dormant_story_ids(connection) == [4, 5]
+
+
+def test_a_story_keeps_its_vectors_for_an_article_that_is_not_yet_analysed(archive):
+    archive.add(QUAKE[0], on="2020-01-01")
+    archive.add(SPILL, on="2020-02-10")
+    archive.rows("INSERT INTO vectors SELECT document_id, '{}', '' FROM documents RETURNING 1")
+    archive.add(QUAKE[1], on="2020-01-02", state="admitted")
+    assert archive.rows("SELECT DISTINCT story_id FROM documents WHERE document_id <> 2") == [(1,)]
+    with archive.database.read() as connection:
+        assert dormant_story_ids(connection) == []
