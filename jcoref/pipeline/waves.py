@@ -6,12 +6,11 @@ published in groups, each about half of what is left, while the next group is an
 
 import pickle
 from collections.abc import Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed
 from typing import Any
 
 from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run
-from jcoref.errors import JcorefError
 from jcoref.history.judging import uphold_links
 from jcoref.history.replay import decide_again, retire_mentions
 from jcoref.lexicon.granularity import Granularity
@@ -102,22 +101,18 @@ class _Waves:
         with self._run.begin() as connection:
             stories = connection.execute(self._queries["stories_to_settle"]).all()
             limit = min(LARGEST_BATCH, sum(story.characters for story in stories) / workers.count)
-            batches = {
-                workers.executor().submit(
-                    tasks.settle, self._brief, [story.story_id for story in batch]
-                ): batch
-                for batch in in_batches(stories, lambda story: story.characters, limit)
-            }
+            batches = in_batches(stories, lambda story: story.characters, limit)
+            begun = {self._submit(batch): batch for batch in batches}
             self._analysing.look_ahead(connection, following, CHARACTERS_IN_FLIGHT)
-        for task in as_completed(batches):
-            try:
-                task.result()
-            except workers.death:
-                raise JcorefError(
-                    "A worker was killed, perhaps for lack of memory. Nothing is lost: the next "
-                    "run finishes the work, and with fewer --workers it needs less."
-                ) from None
-            self._report("settled", sum(story.documents for story in batches[task]))
+        again = {}
+        for task in as_completed(begun):
+            if isinstance(task.exception(), workers.death):
+                # One death ends all the tasks of a local pool, so the cause may be another's text.
+                again[self._submit(begun[task])] = begun[task]
+            else:
+                self._collect(task, begun[task])
+        for task in as_completed(again):
+            self._collect(task, again[task])
 
     def publish(self) -> None:
         run, links = self._run, self._brief.model.settings.links
@@ -128,6 +123,14 @@ class _Waves:
             dormant = {"story_ids": dormant_story_ids(connection)}
             connection.execute(load_queries("removal")["drop_vectors"], dormant)
             connection.execute(self._queries["gather_statistics"])
+
+    def _submit(self, stories: Sequence[Any]) -> Future[None]:
+        story_ids = [story.story_id for story in stories]
+        return self._workers.executor().submit(tasks.settle, self._brief, story_ids)
+
+    def _collect(self, task: Future[None], stories: Sequence[Any]) -> None:
+        task.result()
+        self._report("settled", sum(story.documents for story in stories))
 
     def _report(self, step: str, count: int) -> None:
         self._done[step] += count

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +18,8 @@ from jcoref.pipeline.tasks import Brief, own_model
 MOST_WORKERS_BY_DEFAULT = 8
 SCHEDULER_SECONDS = 10
 _IDLE_SECONDS = 60
+_KILLED = "A worker was killed, perhaps for lack of memory."
+_NOTHING_LOST = "Nothing is lost: the next run finishes the work"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 # Where psutil is installed, loky takes the loading of the models for a leak, and starts over.
 _NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
@@ -55,8 +57,11 @@ def _local(count: int | None) -> Iterator[Workers]:
     )
     try:
         yield Workers(count, pool, BrokenExecutor)
-    except BaseException:
+    except BaseException as error:
         pool().shutdown(kill_workers=True)  # Or the tasks in hand would hold up the exit.
+        if isinstance(error, BrokenExecutor):
+            advice = "and with fewer --workers it needs less"
+            raise JcorefError(f"{_KILLED} {_NOTHING_LOST}, {advice}.") from None
         raise
 
 
@@ -94,7 +99,15 @@ def _cluster(brief: Brief, scheduler: str) -> Iterator[Workers]:
         for address, fault in answers.items():
             if fault is not None:
                 raise JcorefError(f"The worker at {address} is refused. {fault}")
-        yield Workers(len(answers), partial(client.get_executor, pure=False), KilledWorker)
+        try:
+            yield Workers(len(answers), partial(client.get_executor, pure=False), KilledWorker)
+        except KilledWorker:
+            raise JcorefError(f"{_KILLED} {_NOTHING_LOST}.") from None
+        except Exception as error:
+            # Without its scheduler, a client cancels the tasks in hand and refuses new ones.
+            if isinstance(error, CancelledError) or client.status != "running":
+                raise JcorefError(f"Lost the Dask scheduler at {shown}. {_NOTHING_LOST}.") from None
+            raise
 
 
 def _check_worker(brief: Brief) -> None:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import time
 
 import pytest
 from distributed import Client, LocalCluster
@@ -10,20 +11,22 @@ from distributed import Client, LocalCluster
 from jcoref.errors import JcorefError
 from jcoref.jobs.audit import check
 from jcoref.jobs.run import resolve
+from jcoref.pipeline import tasks
 from jcoref.resolve.model import SHIPPED
 from tests.archive import SAMPLE, clusters, column, load, sample, write
 
 LOG = "SELECT count(*) FROM merge_history"
 
 
-@pytest.fixture(scope="module")
-def client():
+def local_cluster(workers):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0}
     options["worker_dashboard_address"] = "127.0.0.1:0"
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
+    return LocalCluster(n_workers=workers, threads_per_worker=1, **options)
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
 
@@ -92,3 +95,17 @@ def test_a_scheduler_that_is_not_there_is_named(cli, tmp_path, monkeypatch):
         result = cli("run", write(tmp_path / "a.jsonl", sample("halvex")), "--scheduler", address)
     assert result.exit_code == 1
     assert f"Could not reach a Dask scheduler at {address}" in result.stderr
+
+
+def test_a_scheduler_that_goes_away_is_named(database, monkeypatch):
+    with local_cluster(1) as cluster, monkeypatch.context() as patch:
+        address = cluster.scheduler_address
+
+        def stop_the_scheduler(step, done, total):
+            if step == "Analysing articles":
+                cluster.sync(cluster.scheduler.close)
+
+        patch.setattr(tasks, "analyse", lambda *_: time.sleep(1))
+        with pytest.raises(JcorefError, match=f"Lost the Dask scheduler at {address}"):
+            load(database, sample("halvex"), scheduler=address, progress=stop_the_scheduler)
+    assert resolve(database, model="lemma", workers=1).resolved == 3

@@ -1,6 +1,7 @@
 """What other commands do to a run that was stopped halfway."""
 
 import itertools
+import os
 from contextlib import contextmanager
 
 import pytest
@@ -10,7 +11,7 @@ from jcoref.jobs.audit import check
 from jcoref.jobs.corrections import rollback_run
 from jcoref.jobs.ingest import ingest
 from jcoref.jobs.run import resolve
-from jcoref.pipeline import waves
+from jcoref.pipeline import tasks, waves
 from tests.archive import SAMPLE, clusters, column, load, sample, write
 
 STORY_MODELS = "SELECT model_id FROM stories ORDER BY story_id"
@@ -103,3 +104,30 @@ def test_a_stopped_fresh_start_that_is_rolled_back_does_not_go_on(
         assert resolve(database, workers=1).resolved == 0
         assert (clusters(database), column(database, STORY_MODELS)) == before
         assert check(database) == []
+
+
+def test_a_worker_that_dies_once_in_the_rounds_does_not_stop_the_run(
+    database, monkeypatch, tmp_path
+):
+    killed = tmp_path / "killed"
+
+    def settle(brief, story_ids):
+        from jcoref.pipeline import tasks
+
+        if not killed.exists():
+            killed.touch()
+            os._exit(9)
+        tasks.settle(brief, story_ids)
+
+    monkeypatch.setattr(tasks, "settle", settle)
+    assert load(database, sample("halvex"), model="lemma").resolved == 3
+    assert killed.exists()
+    assert check(database) == []
+
+
+@pytest.mark.parametrize("task", ["analyse", "settle"])
+def test_workers_that_always_die_stop_the_run_with_a_message(database, monkeypatch, task):
+    with monkeypatch.context() as patch, pytest.raises(JcorefError, match="A worker was killed"):
+        patch.setattr(tasks, task, lambda *_: os._exit(9))
+        load(database, sample("halvex-1"), model="lemma")
+    assert resolve(database, model="lemma", workers=1).resolved == 1
