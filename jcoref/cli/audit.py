@@ -148,6 +148,7 @@ def _run_row(run: dict[str, Any]) -> dict[str, Any]:
     for name in ("mention_ids", "document_ids", "story_ids"):
         words += given.get(name, ())
     words += ["--to", given["story_id"]] if "story_id" in given else ()
+    words += ["--purge"] if given.get("purge") else ()
     return {
         "run_id": run["run_id"],
         "command": " ".join(map(str, [run["command"], *words])),

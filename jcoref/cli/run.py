@@ -116,7 +116,12 @@ def _report(summary: "RunSummary", format: OutputFormat) -> None:
         print_text(f"Run {summary.run_id} finished in {summary.seconds} s.")
         names = ["added", "edited", "corrected", "unchanged", "withdrawn"]
         names += ["copies", "foreign", "rejected", "failed"]
-        if taken := [f"{count:,} {name}" for name in names if (count := getattr(summary, name))]:
+        taken = [
+            counted(count, "copy" if name == "copies" else name, name)
+            for name in names
+            if (count := getattr(summary, name))
+        ]
+        if taken:
             print_text(f"Articles: {', '.join(taken)}.")
         print_text(
             f"Resolved {counted(summary.resolved, 'article')}: "

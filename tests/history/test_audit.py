@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -6,7 +7,7 @@ import pytest
 from jcoref.jobs.audit import check, explain_merge, merge_tree, review, why
 from jcoref.jobs.corrections import link, separate
 from jcoref.jobs.sql import sql
-from tests.archive import column, mention
+from tests.archive import column, load, mention, sample
 
 
 def test_the_contributions_of_every_merge_add_up_to_its_score(archive):
@@ -106,3 +107,13 @@ def test_the_commands_load_no_language_model_and_reading_not_even_numpy(archive)
     assert (why_modules | loaded("history")) & {*heavy, "numpy"} == set()
     assert loaded("rollback", "merge", merge["merge_id"]) & heavy == set()
     assert loaded("rollback", "run", 2) & heavy == set()
+
+
+def test_the_history_tells_a_purge_from_a_retraction(cli, database):
+    load(database, sample("halvex-1"))
+    cli("retract", 1)
+    cli("retract", 1, "--purge")
+    assert re.findall(r"retract 1(?: --purge)?", cli("history").stdout) == [
+        "retract 1 --purge",
+        "retract 1",
+    ]

@@ -173,3 +173,8 @@ def test_a_date_range_that_ends_before_it_starts_is_refused(cli):
     result = cli("resolve", "--again", "--since", "2018-01-01", "--until", "2017-01-01")
     assert result.exit_code == 2
     assert "2018-01-01" in result.stderr
+
+
+def test_the_summary_counts_one_copy_in_the_singular(cli, database, tmp_path):
+    path = write(tmp_path / "news.jsonl", sample("averly-fire"))
+    assert "Articles: 3 added, 1 copy." in cli("run", path, "--workers", 1).stdout
