@@ -19,7 +19,7 @@ PROTOCOL = Protocol(mentions="predicted", stories="gold", singletons=False)
 
 
 def measure(data: Path, model: str = "default") -> list[dict[str, Any]]:
-    documents = read_news([data / "news-bulk", data / "news-stories"], "dev")
+    documents = read_news([data / "news-bulk", data / "news-stories"]).dev
     found = predict(documents, load_model(model), PROTOCOL)
     return [
         {"kind": kinds, **row}

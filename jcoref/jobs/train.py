@@ -50,7 +50,7 @@ def train(
     documents = [document for corpus in labelled for document in corpus]
     if not documents:
         raise UsageError("Name at least one labelled corpus.")
-    articles = read_news(news, "train")
+    articles = read_news(news)
     with TemporaryDirectory(prefix="jcoref-model-") as scratch:
         folder = Path(scratch)
         if not base.settings.from_papers:
@@ -68,7 +68,8 @@ def train(
         learns = base.settings.candidates != "none"
         goes_on = base.settings.encoder and not finetune and "finetuning" not in without
         earlier = read_seen(base.folder) if goes_on else ()
-        write_seen(folder, [*earlier, *map(digest, [*documents, *articles] if learns else ())])
+        learnt = [*documents, *articles.pairs, *(articles.encoder if finetune else ())]
+        write_seen(folder, [*earlier, *map(digest, learnt if learns else ())])
         output.mkdir(parents=True, exist_ok=True)
         for file in folder.iterdir():
             shutil.copyfile(file, output / file.name)

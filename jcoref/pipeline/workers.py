@@ -84,6 +84,7 @@ def _prepare_process(parent: int) -> None:
 def _cluster(brief: Brief, scheduler: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.scheduler import NoWorkerError
     except ImportError:
         raise UsageError("--scheduler needs Dask: install jcoref with its `dask` extra.") from None
 
@@ -103,6 +104,8 @@ def _cluster(brief: Brief, scheduler: str) -> Iterator[Workers]:
             yield Workers(len(answers), partial(client.get_executor, pure=False), KilledWorker)
         except KilledWorker:
             raise JcorefError(f"{_KILLED} {_NOTHING_LOST}.") from None
+        except NoWorkerError:
+            raise JcorefError(f"The workers of {shown} have all left. {_NOTHING_LOST}.") from None
         except Exception as error:
             # Without its scheduler, a client cancels the tasks in hand and refuses new ones.
             if isinstance(error, CancelledError) or client.status != "running":

@@ -15,6 +15,7 @@ from jcoref.training.labelled import LabelledAnalysis
 
 CHECKPOINT = ("sentence-transformers/all-MiniLM-L6-v2", "model.safetensors")
 LEAST_TOPICS = 50  # Fewer teach an encoder little, and the pair models need them all.
+HELD_BACK = 3  # One topic in so many.
 FIRST_RATE, SECOND_RATE = 2e-4, 1e-4
 FIRST_PASSES = 3.0  # Over the news alone.
 TAGGED_PASSES, UNTAGGED_PASSES, NEWS_PASSES = 6.0, 3.0, 1.0
@@ -22,9 +23,9 @@ PROJECTED_DOCUMENTS = 300
 
 
 def share_out(
-    documents: Sequence[LabelledDocument], every: int
+    documents: Sequence[LabelledDocument],
 ) -> tuple[list[LabelledDocument], list[LabelledDocument]]:
-    """Those whose clusters an encoder learns, and one topic in `every` for the pair models.
+    """Those whose clusters an encoder learns, and the others, for the pair models.
 
     A pair model that learnt from vectors which know the answer would trust them too much.
     """
@@ -34,8 +35,8 @@ def share_out(
     topics = list(by_topic.values())
     if len(topics) < LEAST_TOPICS:
         return [], list(documents)
-    held = topics[::every]
-    del topics[::every]
+    held = topics[::HELD_BACK]
+    del topics[::HELD_BACK]
     return [*chain(*topics)], [*chain(*held)]
 
 

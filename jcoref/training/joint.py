@@ -13,6 +13,7 @@ from jcoref.analysis.analyser import Analyser
 from jcoref.analysis.encoder import NETWORK_FILE, TOKENIZER_FILE, Encoder
 from jcoref.db.queries import load_queries
 from jcoref.db.runs import Run
+from jcoref.errors import UsageError
 from jcoref.evaluation.corpora import LabelledDocument
 from jcoref.evaluation.scratch import scratch_run, store_analysed, store_corpus
 from jcoref.pipeline.batching import in_batches
@@ -33,15 +34,15 @@ from jcoref.stories.assignments import assign
 from jcoref.stories.neighbours import contexts
 from jcoref.stories.placement import place_documents
 from jcoref.training.affinity import PairExamples, fit_affinity, story_examples
-from jcoref.training.encoders import share_out, train_encoder
+from jcoref.training.encoders import LEAST_TOPICS, share_out, train_encoder
 from jcoref.training.labelled import (
     LabelledAnalysis,
     with_gold_mentions,
     with_own_mentions,
 )
+from jcoref.training.news import News
 from jcoref.training.regression import train_scorer
 
-CORPUS_HELD, NEWS_HELD = 3, 4  # The pair models get one topic in so many.
 EPOCHS = 3
 # Added to the biases. Events get none: on raw news too many of their close calls are wrong.
 LENIENCY = {"event": 0.0, "proper": 0.09, "common": 0.09}
@@ -56,15 +57,16 @@ def train_joint(
     corpora: Sequence[Sequence[LabelledDocument]],
     folder: Path,
     *,
+    news: News,
     finetune: bool = False,
-    news: Sequence[LabelledDocument] = (),
     without: Collection[str] = (),
     progress: Progress = silent,
 ) -> None:
     """Write a model. The pair models see a corpus with its gold mentions, and with their own."""
-    shares = [share_out(one, CORPUS_HELD) if finetune else ([], [*one]) for one in corpora]
+    shares = [share_out(one) if finetune else ([], [*one]) for one in corpora]
     taught, held = ([*chain(*parts)] for parts in zip(*shares, strict=True))
-    taught_news, held_news = share_out(news, NEWS_HELD)
+    if finetune:
+        _check_lessons([*taught, *news.encoder], [*taught, *held])
     with scratch_run("train") as run:
         sources, stories = gold_stories(run, base, held, progress)
         if afresh := finetune or "finetuning" in without:
@@ -72,7 +74,7 @@ def train_joint(
             found = partial(with_own_mentions, Analyser(encoder=Encoder(base.folder)))
             encoder = train_encoder(
                 tags + _analyse(partial(with_gold_mentions, Analyser()), taught, progress),
-                _analyse(found, taught_news if finetune else [], progress),
+                _analyse(found, news.encoder if finetune else [], progress),
                 base.folder / TOKENIZER_FILE,
                 folder,
                 stock=not finetune,
@@ -85,7 +87,7 @@ def train_joint(
         for one in chain(*stories.values()):
             one.analysis.vectors = encoder.vectors(one.analysis)
         again = [[sources[one.analysis.document_id] for one in own] for own in stories.values()]
-        again += [[*story] for _, story in groupby(held_news, lambda document: document.story)]
+        again += [[*story] for _, story in groupby(news.pairs, lambda document: document.story)]
         for done, story in enumerate(again, 1):
             stories |= own_story(run, story, encoder)
             progress("Analysing whole stories", done, len(again))
@@ -106,7 +108,7 @@ def fit_pairs(
     left_out = [prefix for part in without for prefix in _LEFT_OUT.get(part, ())]
     examples, old = [*pair_examples(run, stories)], load_affinity_model(base)
     fit_affinity(examples, old, afresh=afresh, without=left_out).save(folder)
-    save_model(folder, base.settings, first_scorer(without))
+    save_model(folder, base.settings, first_scorer(without, None if afresh else base.scorer))
     save_model(folder, base.settings, fit_scorer(run, load_model(folder), stories, progress))
 
 
@@ -136,6 +138,14 @@ def own_story(run: Run, documents: Sequence[LabelledDocument], encoder: Encoder)
     return {story_id: [*map(partial(with_own_mentions, analyser), ids, documents)]}
 
 
+def _check_lessons(taught: Sequence[LabelledDocument], corpora: Sequence[LabelledDocument]) -> None:
+    """A new encoder starts from stock MiniLM, which knows neither clusters nor heads."""
+    if not taught:
+        raise UsageError(f"--finetune needs --news, or a corpus of {LEAST_TOPICS} stories or more.")
+    if all(mention.kind == "event" for one in corpora for mention in one.mentions):
+        raise UsageError("--finetune needs documents that mark all their events and entities.")
+
+
 def _analyse(
     analyse: Callable[[int, LabelledDocument], LabelledAnalysis],
     documents: Sequence[LabelledDocument],
@@ -157,12 +167,18 @@ def pair_examples(run: Run, stories: Stories) -> Iterator[PairExamples]:
             yield story_examples(analyses, near, gold)
 
 
-def first_scorer(without: Collection[str]) -> Scorer:
-    """Where Algorithm 2 starts: average link over the affinities."""
+def first_scorer(without: Collection[str], old: Scorer | None = None) -> Scorer:
+    """Where Algorithm 2 starts: from an `old` scorer, or else average link over the affinities."""
     unused = ROLE_FEATURES if "roles" in without else ("shared_roles", "same_left", "same_right")
     names = tuple(name for name in FEATURES if name not in unused)
-    weights = tuple(float(name == "affinity_mean") for name in names)
-    return dict.fromkeys(GROUPS, Regressor(0.0, names, weights))
+    scorer = {}
+    for group in GROUPS:
+        bias, weights = 0.0, {"affinity_mean": 1.0}
+        if old:
+            bias = old[group].bias - LENIENCY[group]
+            weights = dict(zip(old[group].features, old[group].weights, strict=True))
+        scorer[group] = Regressor(bias, names, tuple(weights.get(name, 0.0) for name in names))
+    return scorer
 
 
 def fit_scorer(run: Run, model: Model, stories: Stories, progress: Progress) -> Scorer:

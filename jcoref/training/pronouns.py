@@ -97,7 +97,8 @@ def _fit(examples: Sequence[Example], seed: int = 0) -> Ranker:
 def main(paths: Sequence[str]) -> None:
     if not paths:
         sys.exit("Name the files of the AllSides articles: python -m jcoref.training.pronouns PATH")
-    analyser, documents = Analyser(), enumerate(read_news(paths, "train"), 1)
+    analyser, news = Analyser(), read_news(paths)
+    documents = enumerate([*news.encoder, *news.pairs], 1)
     fit_ranker([with_own_mentions(analyser, *numbered) for numbered in documents]).save()
 
 

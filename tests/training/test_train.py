@@ -10,12 +10,14 @@ import pytest
 from jcoref import api
 from jcoref.analysis.analyser import Analyser
 from jcoref.analysis.encoder import NETWORK_FILE
+from jcoref.evaluation.corpora import read_corpus
 from jcoref.resolve.affinity.model import load_affinity_model
 from jcoref.resolve.feature_names import ROLE_FEATURES
 from jcoref.resolve.model import load_model
 from jcoref.training.encoders import LEAST_TOPICS, share_out
+from jcoref.training.joint import train_joint
 from jcoref.training.labelled import with_own_mentions
-from jcoref.training.news import LABELS, read_news, text_hash
+from jcoref.training.news import LABELS, News, read_news, text_hash
 from tests.archive import write
 
 NEWS = {
@@ -73,6 +75,20 @@ def test_the_encoder_is_kept(trained):
     assert (trained.folder / NETWORK_FILE).read_bytes() == (shipped / NETWORK_FILE).read_bytes()
 
 
+def test_a_kind_without_examples_keeps_its_regressor(trained):
+    shipped, kept = load_model().scorer["proper"], trained.scorer["proper"]
+    assert kept.bias == pytest.approx(shipped.bias)
+    assert kept.weights == pytest.approx(shipped.weights[: len(kept.weights)], abs=1e-5)
+
+
+@pytest.mark.parametrize(("stories", "complaint"), [(3, "needs --news"), (60, "and entities")])
+def test_finetuning_refuses_a_corpus_that_cannot_teach_an_encoder(tmp_path, stories, complaint):
+    lines = [next(articles("mill")) | {"story": str(number)} for number in range(stories)]
+    documents = read_corpus(write(tmp_path / "corpus.jsonl", lines))
+    with pytest.raises(api.UsageError, match=complaint):
+        train_joint(load_model(), [documents], tmp_path, news=read_news([]), finetune=True)
+
+
 def test_parts_that_are_left_out_have_no_weight(trained):
     assert all(set(ROLE_FEATURES).isdisjoint(one.features) for one in trained.scorer.values())
     assert "granularity_same" in load_affinity_model(load_model()).features
@@ -114,7 +130,7 @@ def test_a_bad_label_names_its_line_and_leaves_the_old_model(trained, tmp_path):
 @pytest.mark.parametrize(("count", "taught_count"), [(LEAST_TOPICS - 1, 0), (90, 60)])
 def test_the_pair_models_get_topics_that_the_encoder_does_not(count, taught_count):
     documents = [SimpleNamespace(topic=str(number % count)) for number in range(3 * count + 7)]
-    taught, held = share_out(documents, 3)
+    taught, held = share_out(documents)
     assert sorted(map(id, taught + held)) == sorted(map(id, documents))
     topics = {one.topic for one in taught}
     assert len(topics) == taught_count and topics.isdisjoint(one.topic for one in held)
@@ -123,14 +139,15 @@ def test_the_pair_models_get_topics_that_the_encoder_does_not(count, taught_coun
 def test_labelled_news_is_found_by_its_text_and_offsets(tmp_path):
     texts = ["The mill burned on Monday. It was old.", "A school closed. The mill burned."]
     story = {
-        "split": "train",
+        "split": "pairs",
         "articles": {text_hash(texts[0]): 26, text_hash(texts[1]): 33},
         "event": [[9, 26 + 26], [26 + 9]],
         "entity": [[4, 26 + 21]],
     }
     labels = write(tmp_path / "labels", [story])
     news = write(tmp_path / "news.jsonl", ({"text": text} for text in reversed(texts)))
-    documents = read_news([news], "train", labels)
+    for_encoder, documents, dev = read_news([news], labels)
+    assert not for_encoder and not dev
     assert [one.record.text for one in documents] == ["The mill burned on Monday.", texts[1]]
 
     clusters = defaultdict(list)
@@ -140,15 +157,14 @@ def test_labelled_news_is_found_by_its_text_and_offsets(tmp_path):
             clusters[labelled.clusters.get(mention.mention_id)].append(mention.head)
     assert clusters.pop(None) == ["monday", "school"]
     assert sorted(clusters.values()) == [["burned", "burned"], ["closed"], ["mill", "mill"]]
-    for other in (("dev", labels), ("train", LABELS)):
-        with pytest.raises(api.JcorefError, match="none of the labelled stories"):
-            read_news([news], *other)
+    with pytest.raises(api.JcorefError, match="none of the labelled stories"):
+        read_news([news])
 
 
 def test_the_shipped_labels_hold_no_text_and_no_article_twice():
     articles = []
     for story in map(json.loads, LABELS.read_text().splitlines()):
-        assert story.pop("split") in ("train", "dev")
+        assert story.pop("split") in News._fields
         lengths = story.pop("articles")
         articles += map(bytes.fromhex, lengths)
         heads = [head for kind in ("event", "entity") for own in story.pop(kind) for head in own]
