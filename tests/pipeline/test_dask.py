@@ -5,6 +5,7 @@ import shutil
 import socket
 import time
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -108,4 +109,18 @@ def test_a_scheduler_that_goes_away_is_named(database, monkeypatch):
         patch.setattr(tasks, "analyse", lambda *_: time.sleep(1))
         with pytest.raises(JcorefError, match=f"Lost the Dask scheduler at {address}"):
             load(database, sample("halvex"), scheduler=address, progress=stop_the_scheduler)
+    assert resolve(database, model="lemma", workers=1).resolved == 3
+
+
+def test_a_run_whose_workers_have_all_left_ends_at_the_schedulers_timeout(database):
+    timeout = dask.config.set({"distributed.scheduler.no-workers-timeout": "200ms"})
+    with timeout, local_cluster(1) as cluster:
+
+        def dismiss_the_workers(step, done, total):
+            if step == "Analysing articles":
+                cluster.scale(0)
+
+        with pytest.raises(JcorefError, match="have all left"):
+            address = cluster.scheduler_address
+            load(database, sample("halvex"), scheduler=address, progress=dismiss_the_workers)
     assert resolve(database, model="lemma", workers=1).resolved == 3
