@@ -146,7 +146,7 @@ class Finder:
         if head.span is not None:
             head = word
         if head is word and not (tag == "CD" or (is_noun and self._refers(word))):
-            if self.eventhood.of_modifier(word):
+            if not is_noun and self.eventhood.of_modifier(word):
                 self._add(word, word, word.index, word.index, "common", "event")
             return
         first = left_edge(word, self.words, word.index)
