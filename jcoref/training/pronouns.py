@@ -95,10 +95,10 @@ def _fit(examples: Sequence[Example], seed: int = 0) -> Ranker:
 
 
 def main(paths: Sequence[str]) -> None:
-    if not paths:
-        sys.exit("Name the files of the AllSides articles: python -m jcoref.training.pronouns PATH")
-    analyser, news = Analyser(), read_news(paths)
-    documents = enumerate([*news.encoder, *news.pairs], 1)
+    news = read_news(paths)
+    if not (news.encoder or news.pairs):
+        sys.exit("Name files that hold the training stories of the AllSides articles.")
+    analyser, documents = Analyser(), enumerate([*news.encoder, *news.pairs], 1)
     fit_ranker([with_own_mentions(analyser, *numbered) for numbered in documents]).save()
 
 
